@@ -1,0 +1,1 @@
+"""Turn tourism data into a knowledge graph, and recommend attractions with reasons."""

@@ -1,0 +1,1 @@
+"""Tables to records, and records to the graph."""

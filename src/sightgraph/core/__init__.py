@@ -1,0 +1,1 @@
+"""Records, errors and small value types that every layer shares."""

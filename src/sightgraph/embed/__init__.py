@@ -1,0 +1,1 @@
+"""Graph embeddings: translation models and node2vec."""

@@ -1,0 +1,1 @@
+"""Models, ranking, filters and reasons."""

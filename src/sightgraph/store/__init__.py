@@ -1,0 +1,1 @@
+"""The project folder: the SQLite database and array files."""

@@ -1,0 +1,1 @@
+"""Reading meaning out of text."""

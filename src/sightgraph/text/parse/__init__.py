@@ -1,0 +1,1 @@
+"""Parsers that turn a cell's text into a value."""
