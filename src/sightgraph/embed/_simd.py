@@ -1,0 +1,154 @@
+"""A vector type for Numba, so that kernels read like their equations and always run as SIMD.
+
+A `Vector` is a whole row of a table held in registers: an LLVM vector, which LLVM splits to fit any
+processor. It supports `a + b`, `a - b`, `number * a` and the dot product `a @ b`, and exists only inside
+kernels. The width is part of a table's type, so a kernel is compiled once for each width.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba.core import cgutils, types
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+from sightgraph.core.arrays import Floats
+
+Table = NDArray[np.void]
+"""(n,) rows of float32, each padded with zeros to whole cache lines."""
+
+Vector = NDArray[np.float32]
+"""To the type checker a vector is the NumPy array that it behaves like."""
+
+_LINE_BYTES = 64
+_LINE_FLOATS = 16
+_FLOAT = ir.FloatType()
+_INT = ir.IntType(32)
+
+
+def to_table(values: Floats) -> Table:
+    """Copy (n, d) values into a table whose rows start on cache lines."""
+    n, dimensions = values.shape
+    width = -(-dimensions // _LINE_FLOATS) * _LINE_FLOATS
+    row = np.dtype([("values", np.float32, (width,))])
+    memory = np.zeros(n * row.itemsize + _LINE_BYTES, np.uint8)
+    start = -memory.ctypes.data % _LINE_BYTES
+    table: Table = memory[start : start + n * row.itemsize].view(row)
+    table["values"][:, :dimensions] = values
+    return table
+
+
+def from_table(table: Table, dimensions: int) -> Floats:
+    """Copy a table out as (n, dimensions) float32."""
+    return np.array(table["values"][:, :dimensions], np.float32)
+
+
+class _VectorType(types.Type):
+    def __init__(self, width: int) -> None:
+        self.width = width
+        super().__init__(f"Vector{width}")
+
+
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: _VectorType) -> None:
+        super().__init__(manager, vector, ir.VectorType(_FLOAT, vector.width))
+
+
+def _row_type(table: Any) -> _VectorType:
+    return _VectorType(table.dtype.size // 4)
+
+
+def _row_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    table, index = signature.args[:2]
+    data = context.make_array(table)(context, builder, args[0]).data
+    row = builder.gep(data, [context.cast(builder, args[1], index, types.intp)])
+    return builder.bitcast(row, context.get_value_type(_row_type(table)).as_pointer())
+
+
+def _load(typing: Any, table: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_row_pointer(context, builder, signature, args), align=4)
+
+    return _row_type(table)(table, index), generate
+
+
+def _store(typing: Any, table: Any, index: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _row_pointer(context, builder, signature, args), align=4)
+
+    return types.void(table, index, _row_type(table)), generate
+
+
+def _zeros(typing: Any, table: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.get_constant_null(signature.return_type)
+
+    return _row_type(table)(table), generate
+
+
+def _prefetch(typing: Any, table: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        row = builder.bitcast(_row_pointer(context, builder, signature, args), cgutils.voidptr_t)
+        for offset in range(0, table.dtype.size, _LINE_BYTES):
+            # The flags mean: for reading, into every cache level, as data.
+            line = builder.gep(row, [_INT(offset)])
+            _call(builder, "llvm.prefetch.p0", ir.VoidType(), [line, _INT(0), _INT(3), _INT(1)])
+
+    return types.void(table, index), generate
+
+
+def _call(builder: Any, name: str, result: Any, args: list[Any]) -> Any:
+    signature = ir.FunctionType(result, [arg.type for arg in args])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+
+
+if TYPE_CHECKING:
+
+    def load(table: Table, index: int) -> Vector: ...
+    def store(table: Table, index: int, vector: Vector) -> None: ...
+    def zeros(table: Table) -> Vector: ...
+    def prefetch(table: Table, index: int) -> None: ...
+else:
+    load, store, zeros, prefetch = map(intrinsic, (_load, _store, _zeros, _prefetch))
+
+
+def _add(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.fadd(*args)
+
+
+def _subtract(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.fsub(*args)
+
+
+def _scale(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    number = context.cast(builder, args[0], signature.args[0], types.float32)
+    vector = args[1]
+    first = builder.insert_element(vector.type(None), number, _INT(0))
+    everywhere = builder.shuffle_vector(first, first, ir.VectorType(_INT, vector.type.count)(None))
+    return builder.fmul(everywhere, vector)
+
+
+def _dot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    products = builder.fmul(*args)
+    name = f"llvm.vector.reduce.fadd.v{products.type.count}f32"
+    return _call(builder, name, _FLOAT, [_FLOAT(-0.0), products])
+
+
+def _define(operation: Any, left: type, generate: Callable[..., Any], result: Any = None) -> None:
+    """Teach Numba `left <operation> vector`, which gives a vector unless `result` names another type."""
+
+    def infer(a: Any, b: Any) -> Any:
+        return (result or b) if isinstance(a, left) and isinstance(b, _VectorType) else None
+
+    type_callable(operation)(lambda context: infer)
+    lower_builtin(operation, left, _VectorType)(generate)
+
+
+_define(operator.add, _VectorType, _add)
+_define(operator.sub, _VectorType, _subtract)
+_define(operator.mul, types.Number, _scale)
+_define(operator.matmul, _VectorType, _dot, types.float32)
