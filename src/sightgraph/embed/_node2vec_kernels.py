@@ -25,13 +25,13 @@ def _sigmoid(score: np.float32) -> np.float32:
 def _contrast(hidden: Vector, outputs: Table, centre: int, noise: Indices, rate: np.float32) -> Vector:
     """Descend on -log σ(hidden·centre) - Σ log σ(-hidden·noise): move the outputs, return hidden's step."""
     output = load(outputs, centre)
-    error = rate * _sigmoid(-(hidden @ output))
+    error = rate * _sigmoid(-np.float32(hidden @ output))
     step = error * output
     store(outputs, centre, output + error * hidden)
     for node in noise:
         if node != centre:
             output = load(outputs, node)
-            error = rate * _sigmoid(hidden @ output)
+            error = rate * _sigmoid(np.float32(hidden @ output))
             step = step - error * output
             store(outputs, node, output - error * hidden)
     return step

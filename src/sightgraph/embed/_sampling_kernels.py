@@ -52,23 +52,20 @@ def _bisect(values: Floats | Indices, start: int, stop: int, value: float) -> in
 
 
 @kernel
-def draw_pairs(corruptions: Corruptions, order: Indices, state: Indices, pairs: Indices) -> None:
-    """Fill `pairs` (n, 5), as `train_pairs` reads them, for the triples that `order` (n,) names."""
+def draw_pairs(corruptions: Corruptions, rows: Indices, state: Indices, pairs: Indices) -> None:
+    """Put triple i and a false twin into row rows[i] of `pairs` (n, 5), as `train_pairs` reads them."""
     triples, head_chances, ends, pool, gaps = corruptions
-    # Two short loops let the processor wait for many rows at once; one long loop would not.
-    for i in range(len(order)):
-        triple = order[i]
-        end = int(_random(state) >= head_chances[triple])
-        pairs[i, 0] = triples[triple, 2 - 2 * end]
-        pairs[i, 1] = triples[triple, 1]
-        pairs[i, 2] = triples[triple, 2 * end]
-        pairs[i, 3] = int(_random(state) * ends[triple, end, 1])
-        pairs[i, 4] = 2 * end - 1
-    for i in range(len(order)):
-        choices = ends[order[i], (pairs[i, 4] + 1) >> 1]
-        rank = pairs[i, 3]
+    # Reading in order and writing shuffled is much faster than the reverse.
+    for i in range(len(triples)):
+        end = int(_random(state) >= head_chances[i])
+        choices, pair = ends[i, end], pairs[rows[i]]
+        rank = int(_random(state) * choices[1])
         skipped = _bisect(gaps, choices[2], choices[3], rank) - choices[2]
-        pairs[i, 3] = pool[choices[0] + rank + skipped]
+        pair[0] = triples[i, 2 - 2 * end]
+        pair[1] = triples[i, 1]
+        pair[2] = triples[i, 2 * end]
+        pair[3] = pool[choices[0] + rank + skipped]
+        pair[4] = 2 * end - 1
 
 
 @inline

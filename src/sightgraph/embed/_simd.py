@@ -5,6 +5,9 @@ processor. It supports `a + b`, `a - b`, `number * a` and the dot product `a @ b
 kernels. The width is part of a table's type, so a kernel is compiled once for each width.
 """
 
+# Numba's extension interface is only partly typed.
+# mypy: allow-untyped-calls
+
 import operator
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -103,7 +106,7 @@ def _prefetch(typing: Any, table: Any, index: Any) -> Any:
 
 def _call(builder: Any, name: str, result: Any, args: list[Any]) -> Any:
     signature = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), args)
+    return builder.call(builder.module.declare_intrinsic(name, fnty=signature), args)
 
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ the allowed entities and steps over the forbidden ones with one binary search.
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.embed._sampling_kernels import Corruptions
+from sightgraph.embed._sampling_kernels import Corruptions, draw_pairs
 
 
 def head_chances(triples: Indices, n_relations: int) -> Floats:
@@ -56,6 +56,13 @@ def plan_corruptions(triples: Indices, entity_types: Indices, n_relations: int, 
     chances = np.where(has_head & has_tail, chances, has_head).astype(np.float32)
     usable = has_head | has_tail
     return Corruptions(triples[usable], chances[usable], ends[usable], pool.astype(np.int32), gaps.ravel())
+
+
+def shuffled_pairs(corruptions: Corruptions, rng: np.random.Generator) -> Indices:
+    """One epoch for `train_pairs`: every triple once, in a new order and against a new false twin; (n, 5)."""
+    pairs = np.empty((len(corruptions.triples), 5), np.int32)
+    draw_pairs(corruptions, rng.permutation(len(pairs)), rng.integers(2**64, size=1, dtype=np.uint64), pairs)
+    return pairs
 
 
 def _runs(*columns: Indices) -> tuple[Indices, Indices]:

@@ -1,7 +1,6 @@
-"""Train TransD or TransE: one thread draws false triples while another descends on the batch before."""
+"""Train TransD or TransE: one thread draws false triples while another descends on the epoch before."""
 
 import math
-from collections.abc import Iterator
 from contextlib import closing
 from typing import Literal
 
@@ -10,12 +9,11 @@ import numpy as np
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import ConfigError, TrainingError
 from sightgraph.core.progress import Progress, silent
-from sightgraph.embed._sampling_kernels import Corruptions, draw_pairs
 from sightgraph.embed._simd import from_table, to_table
 from sightgraph.embed._threads import ahead, thread_count
 from sightgraph.embed._translation_kernels import TRANSD, TRANSE, Parameters, train_pairs
 from sightgraph.embed.config import TranslationConfig
-from sightgraph.embed.negatives import plan_corruptions
+from sightgraph.embed.negatives import plan_corruptions, shuffled_pairs
 from sightgraph.embed.vectors import TranslationVectors
 
 _MODELS = {"transd": ("TransD", TRANSD), "transe": ("TransE", TRANSE)}
@@ -49,15 +47,18 @@ def train_translation(
     losses = np.zeros(config.epochs)
     per_epoch, done = len(corruptions.triples), 0
     total = per_epoch * config.epochs
-    with closing(ahead(_batches(corruptions, config.epochs, rng), threads)) as batches:
-        for pairs in batches:
-            rate = config.learning_rate * (1 - done / total if config.decay else 1.0)
-            loss = train_pairs(code, parameters, pairs, float(config.margin), rate)
-            if not math.isfinite(loss):
-                raise _diverged(name, config)
-            losses[done // per_epoch] += loss / per_epoch
-            done += len(pairs)
-            progress(name, done, total)
+    drawn = (shuffled_pairs(corruptions, rng) for _ in range(config.epochs))
+    with closing(ahead(drawn, threads)) as epochs:
+        for epoch, pairs in enumerate(epochs):
+            for start in range(0, per_epoch, _BATCH):
+                batch = pairs[start : start + _BATCH]
+                rate = config.learning_rate * (1 - done / total if config.decay else 1.0)
+                loss = train_pairs(code, parameters, batch, float(config.margin), rate)
+                if not math.isfinite(loss):
+                    raise _diverged(name, config)
+                losses[epoch] += loss / per_epoch
+                done += len(batch)
+                progress(name, done, total)
 
     arrays = {field: from_table(table, config.dimensions) for field, table in parameters._asdict().items()}
     if not all(np.isfinite(array).all() for array in arrays.values()):
@@ -88,18 +89,6 @@ def _initial_parameters(
         entity_projections=to_table(scatter(n_entities, projection_length)),
         relation_projections=to_table(scatter(n_relations, projection_length)),
     )
-
-
-def _batches(corruptions: Corruptions, epochs: int, rng: np.random.Generator) -> Iterator[Indices]:
-    """Every triple once an epoch, in a new order and against a new false triple. No batch spans epochs."""
-    state = rng.integers(2**64, size=1, dtype=np.uint64)
-    for _ in range(epochs):
-        order = rng.permutation(len(corruptions.triples))
-        for start in range(0, len(order), _BATCH):
-            batch = order[start : start + _BATCH]
-            pairs = np.empty((len(batch), 5), np.int32)
-            draw_pairs(corruptions, batch, state, pairs)
-            yield pairs
 
 
 def _diverged(name: str, config: TranslationConfig) -> TrainingError:
