@@ -1,0 +1,35 @@
+"""Checks of settings and options, each with a message that gives the allowed range."""
+
+from collections.abc import Mapping
+from inspect import signature
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+from sightgraph.core.errors import ConfigError
+
+T = TypeVar("T")
+
+
+def from_settings(config: type[T], settings: Mapping[str, Any], owner: str) -> T:
+    """A dataclass from keyword settings; a misspelt one is refused with the list of those that exist."""
+    known = sorted(signature(config).parameters)
+    for key in settings:
+        if key not in known:
+            raise ConfigError(f"{owner} has no setting {key!r}. Its settings are: {', '.join(known) or 'none'}.")
+    return config(**settings)
+
+
+def check_whole(name: str, value: object, low: int, high: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise ConfigError(f"{name} is {value!r}; use a whole number from {low} to {high:,}.")
+
+
+def check_number(name: str, value: object, low: float, high: float) -> None:
+    # Asking whether the value is inside the range, not outside it, also refuses NaN.
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        raise ConfigError(f"{name} is {value!r}; use a number from {low:g} to {high:,}.")
+
+
+def check_choice(name: str, value: object, *choices: object) -> None:
+    if value not in choices:
+        raise ConfigError(f"{name} is {value!r}; use one of: {', '.join(str(each).lower() for each in choices)}.")

@@ -1,0 +1,112 @@
+"""The three kinds of record that users import. Ids are text; unknown is None."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from datetime import UTC, datetime
+from typing import Any, Literal, NamedTuple
+
+Kind = Literal["attractions", "reviews", "triples"]
+
+LOWEST_RATING = 1.0
+HIGHEST_RATING = 5.0
+LIKE_RATING = 3.0
+"""The lowest rating that counts as a like."""
+VISIT_RATING = 4.0
+"""What a visit without a rating, or a newcomer's like, weighs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Attraction:
+    """A place, as one source gives it or as all its sources together do.
+
+    `extra` holds the user's other columns, `original` the text of each cell that cleaning changed or
+    could not read, and `sources` the source of each value.
+    """
+
+    id: str
+    names: tuple[str, ...]
+    category: tuple[str, ...] = ()
+    country: str | None = None
+    province: str | None = None
+    city: str | None = None
+    district: str | None = None
+    address: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
+    dynasty: tuple[str, ...] = ()
+    price: float | None = None
+    currency: str | None = None
+    opening_hours: str | None = None
+    website: str | None = None
+    phone: str | None = None
+    rating: float | None = None
+    review_count: int | None = None
+    visit_minutes: int | None = None
+    description: str | None = None
+    image: str | None = None
+    extra: Mapping[str, str] = field(default_factory=dict)
+    original: Mapping[str, str] = field(default_factory=dict)
+    sources: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.names[0]
+
+    def known(self) -> dict[str, Any]:
+        """The fields that hold something, by name."""
+        values = ((name, getattr(self, name)) for name in _ATTRACTION_FIELDS)
+        return {name: value for name, value in values if value or value == 0}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The shape of `show`: the input columns by their names, then `original` and `sources`."""
+        row: dict[str, Any] = {"id": self.id, "name": self.name}
+        for name in _ATTRACTION_FIELDS[1:-3]:
+            value = getattr(self, name)
+            row[name] = list(value) if isinstance(value, tuple) else value
+        return _with_extra(row, self.extra, original=dict(self.original), sources=dict(self.sources))
+
+
+_ATTRACTION_FIELDS = tuple(each.name for each in fields(Attraction))
+
+
+class Review(NamedTuple):
+    """A visit, with a rating from 1 to 5 if the user gave one. `time` is ISO 8601."""
+
+    user: str
+    attraction: str
+    rating: float | None = None
+    time: str | None = None
+    comment: str | None = None
+    extra: Mapping[str, str] | None = None
+
+    @property
+    def seconds(self) -> float | None:
+        """Seconds since 1970; a time without a zone counts as UTC, so that no machine's zone matters."""
+        if self.time is None:
+            return None
+        moment = datetime.fromisoformat(self.time)
+        return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+
+    def to_dict(self) -> dict[str, Any]:
+        row = self._asdict()
+        return _with_extra(row, row.pop("extra") or {})
+
+
+class Triple(NamedTuple):
+    head: str
+    relation: str
+    tail: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()
+
+
+Record = Attraction | Review | Triple
+
+
+def _with_extra(row: dict[str, Any], extra: Mapping[str, str], **last: object) -> dict[str, Any]:
+    for name, value in extra.items():
+        while name in row or name in last:
+            name += "_"
+        row[name] = value
+    return row | last
