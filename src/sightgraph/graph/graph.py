@@ -1,0 +1,123 @@
+"""The knowledge graph as an immutable snapshot of integer-indexed arrays."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.core.names import fold, name_in
+from sightgraph.core.records import Triple
+from sightgraph.graph.links import Links
+from sightgraph.graph.ontology import ALSO_CALLED, USER, VISITED, spell, weight_of
+from sightgraph.graph.places import Places
+from sightgraph.graph.visits import Sparse, Visits
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Entities 0 to `attraction_count` - 1 are the attractions, ordered by id; users have their own index.
+
+    `entities` spells each entity as exports do, `labels` lists its names for people, and `entity_kinds`
+    indexes `kinds`. `facts` is (n, 3): head, relation, tail. The arrays from `coords` to `review_counts`
+    have a row for each attraction, with NaN for unknown. Nothing depends on the order of imported rows.
+    """
+
+    entities: list[str]
+    labels: list[list[str]]
+    kinds: list[str]
+    entity_kinds: Indices
+    relations: list[str]
+    facts: Indices
+    coords: Floats
+    prices: Floats
+    currencies: list[str | None]
+    ratings: Floats
+    review_counts: Floats
+    users: list[str]
+    visits: Visits
+    stored_reviews: int
+
+    @property
+    def attraction_count(self) -> int:
+        return len(self.prices)
+
+    @cached_property
+    def attraction_ids(self) -> list[str]:
+        return self.entities[: self.attraction_count]
+
+    @cached_property
+    def user_indices(self) -> dict[str, int]:
+        return {user: index for index, user in enumerate(self.users)}
+
+    @cached_property
+    def places(self) -> Places:
+        cities: list[str | None] = [None] * self.attraction_count
+        for head, _, tail in self.facts_of("city").tolist():
+            if head < self.attraction_count:
+                cities[head] = cities[head] or self.labels[tail][0]
+        return Places(self.attraction_ids, self.labels[: self.attraction_count], cities)
+
+    @cached_property
+    def links(self) -> Links:
+        return Links.find(self.facts, self.attraction_count, hidden=self.of_kind(USER))
+
+    @cached_property
+    def link_weights(self) -> Floats:
+        return np.array([weight_of(relation) for relation in self.relations], np.float32)[self.links.relations]
+
+    @cached_property
+    def fans(self) -> Sparse:
+        """Attractions by users: 1 where the user liked the attraction."""
+        likes = self.visits.keep(self.visits.liked)
+        return likes.matrix(np.ones(len(likes.attractions), np.float32), self.attraction_count).T.tocsr()
+
+    @cached_property
+    def fan_counts(self) -> Indices:
+        return np.bincount(self.visits.attractions[self.visits.liked], minlength=self.attraction_count)
+
+    def name(self, entity: int, language: str) -> str:
+        return name_in(self.labels[entity], language)
+
+    def of_kind(self, kind: str) -> Flags:
+        return np.asarray(self.entity_kinds == (self.kinds.index(kind) if kind in self.kinds else -1))
+
+    def called(self, kind: str, label: str) -> list[int]:
+        """The entities of a kind that go by this name, in any letter case."""
+        key = fold(label)
+        return [
+            entity
+            for entity in np.flatnonzero(self.of_kind(kind)).tolist()
+            if key in map(fold, [*self.labels[entity], self.entities[entity].removeprefix(f"{kind}:")])
+        ]
+
+    def facts_of(self, relation: str) -> Indices:
+        index = self.relations.index(relation) if relation in self.relations else -1
+        return np.asarray(self.facts[self.facts[:, 1] == index])
+
+    def triple(self, fact: int) -> Triple:
+        head, relation, tail = self.facts[fact].tolist()
+        return Triple(self.entities[head], self.relations[relation], self.entities[tail])
+
+    def visit(self, user: int, attraction: int) -> Triple:
+        return Triple(spell(USER, self.users[user]), VISITED, self.entities[attraction])
+
+    def triples(self) -> Iterator[Triple]:
+        """Every fact, the other names of entities that are not attractions, and every visit."""
+        yield from map(self.triple, range(len(self.facts)))
+        for entity in range(self.attraction_count, len(self.entities)):
+            for label in self.labels[entity][1:]:
+                yield Triple(self.entities[entity], ALSO_CALLED, label)
+        yield from map(self.visit, self.visits.rows.tolist(), self.visits.attractions.tolist())
+
+    def stats(self) -> dict[str, int]:
+        other_names = sum(len(labels) - 1 for labels in self.labels[self.attraction_count :])
+        users_in_facts = sum(self.labels[each][0] in self.user_indices for each in np.flatnonzero(self.of_kind(USER)))
+        return {
+            "attractions": self.attraction_count,
+            "reviews": self.stored_reviews,
+            "users": len(self.users),
+            "entities": len(self.entities) + len(self.users) - users_in_facts,
+            "triples": len(self.facts) + other_names + len(self.visits.attractions),
+        }

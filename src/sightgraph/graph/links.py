@@ -1,0 +1,64 @@
+"""The short paths between attractions, indexed so that no search ever walks a hub."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sightgraph.core.arrays import Flags, Indices
+from sightgraph.graph.visits import Sparse
+
+DIRECT = -1
+
+
+@dataclass(frozen=True)
+class Links:
+    """A link is something that two or more attractions have in common.
+
+    That is one relation to one entity (both of the Qin dynasty), one relation from one entity (both built
+    by one architect), or a fact that joins two attractions, whose entity is DIRECT. `members` is
+    attractions by links; each entry is 1 + the index of the fact that makes the attraction a member.
+    """
+
+    members: Sparse
+    relations: Indices
+    entities: Indices
+    sizes: Indices
+
+    @classmethod
+    def find(cls, facts: Indices, attraction_count: int, hidden: Flags) -> "Links":
+        """Index the facts. No link passes through an entity marked `hidden`."""
+        heads, relations, tails = facts.astype(np.int64).T
+        numbers = np.arange(len(facts))
+        usable = (heads != tails) & ~hidden[heads] & ~hidden[tails]
+        outgoing, incoming = usable & (heads < attraction_count), usable & (tails < attraction_count)
+        direct, stride = outgoing & incoming, len(hidden)
+        # Each part: the facts that it uses, their attraction, their entity, and a key that names the link.
+        parts = [
+            (outgoing, heads, tails, 3 * (relations * stride + tails)),
+            (incoming, tails, heads, 3 * (relations * stride + heads) + 1),
+            (direct, heads, np.full(len(facts), DIRECT), 3 * numbers + 2),
+            (direct, tails, np.full(len(facts), DIRECT), 3 * numbers + 2),
+        ]
+        fact, attraction, entity, key = np.concatenate(
+            [np.stack([numbers, *columns])[:, used] for used, *columns in parts], axis=1
+        )
+        _, first, link, sizes = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
+        shared = sizes > 1
+        kept, renumbered = shared[link], np.cumsum(shared) - 1
+        members = csr_array(
+            (fact[kept] + 1, (attraction[kept], renumbered[link[kept]])),
+            (attraction_count, int(shared.sum())),
+        )
+        return cls(members, relations[fact[first[shared]]], entity[first[shared]], sizes[shared])
+
+    def of(self, attraction: int) -> dict[int, int]:
+        """The attraction's links, each with the fact behind it."""
+        span = slice(*self.members.indptr[attraction : attraction + 2])
+        return dict(zip(self.members.indices[span].tolist(), (self.members.data[span] - 1).tolist(), strict=True))
+
+    def between(self, start: int, end: int) -> list[tuple[int, tuple[int, ...]]]:
+        """Each shared link, rarest first, with the one or two facts that lead from start to end."""
+        ours, theirs = self.of(start), self.of(end)
+        shared = sorted(ours.keys() & theirs.keys(), key=lambda link: (self.sizes[link], link))
+        return [(link, tuple(dict.fromkeys((ours[link], theirs[link])))) for link in shared]

@@ -1,0 +1,85 @@
+"""Who went where: one entry for each user and attraction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.core.records import LIKE_RATING, VISIT_RATING
+
+Sparse = csr_array
+
+
+@dataclass(frozen=True)
+class Visits:
+    """Histories, one a row. Row r holds entries offsets[r] to offsets[r + 1], ordered by attraction.
+
+    `users` gives each row's index among the graph's users, or -1 for a newcomer. `ratings` is NaN for
+    a visit without one, and `seconds`, the time of the first visit, is NaN where unknown.
+    """
+
+    users: Indices
+    offsets: Indices
+    attractions: Indices
+    ratings: Floats
+    seconds: Floats
+
+    @classmethod
+    def of_newcomer(cls, likes: Sequence[int]) -> "Visits":
+        attractions = np.unique(np.array(likes, np.int32))
+        unknown = np.full(len(attractions), np.nan)
+        return cls(np.array([-1]), np.array([0, len(attractions)]), attractions, unknown, unknown)
+
+    def __len__(self) -> int:
+        return len(self.users)
+
+    def span(self, row: int) -> slice:
+        return slice(self.offsets[row], self.offsets[row + 1])
+
+    @cached_property
+    def rows(self) -> Indices:
+        """The row of each entry."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    @cached_property
+    def strengths(self) -> Floats:
+        """The rating of each entry, with a plain visit counted as a good one."""
+        return np.where(np.isnan(self.ratings), VISIT_RATING, self.ratings).astype(np.float32)
+
+    @cached_property
+    def liked(self) -> Flags:
+        return self.strengths >= LIKE_RATING
+
+    def total(self, values: Floats | Flags) -> Floats:
+        """Sum a value of each entry over each row."""
+        return np.bincount(self.rows, values, len(self)).astype(np.float64)
+
+    def shares(self, values: Floats) -> Floats:
+        """Scale a value of each entry so that each row sums to 1; a row of zeros stays so."""
+        totals = self.total(values)
+        return (values / np.where(totals > 0, totals, 1)[self.rows]).astype(np.float32)
+
+    def matrix(self, values: Floats, attraction_count: int) -> Sparse:
+        """Rows by attractions, holding a value of each entry."""
+        return csr_array((values, self.attractions, self.offsets), (len(self), attraction_count))
+
+    def select(self, rows: Indices) -> "Visits":
+        """These rows, in this order; -1 gives a newcomer's empty history."""
+        starts = self.offsets[rows]
+        lengths = np.where(rows >= 0, self.offsets[rows + 1] - starts, 0)
+        offsets = np.concatenate(([0], np.cumsum(lengths)))
+        entries = np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+        users = np.full(len(rows), -1)
+        users[rows >= 0] = self.users[rows[rows >= 0]]
+        return self._of(users, offsets, entries)
+
+    def keep(self, entries: Flags) -> "Visits":
+        """The same rows, with only the marked entries."""
+        offsets = np.concatenate(([0], np.cumsum(entries)))[self.offsets]
+        return self._of(self.users, offsets, entries)
+
+    def _of(self, users: Indices, offsets: Indices, entries: Indices | Flags) -> "Visits":
+        return Visits(users, offsets, self.attractions[entries], self.ratings[entries], self.seconds[entries])

@@ -1,0 +1,82 @@
+"""Opening the project's SQLite database: its schema, format version and transactions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sightgraph.core.errors import StoreError
+from sightgraph.store.store import Store
+
+FORMAT = 1
+FILE = "sightgraph.sqlite"
+_WAIT_SECONDS = 60
+
+# Each source keeps its own rows, so that replacing or removing one restores what the others say.
+_SCHEMA = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT,
+    digest TEXT NOT NULL, rows INTEGER NOT NULL
+);
+CREATE TABLE attractions (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL, fields TEXT NOT NULL,
+    PRIMARY KEY (source, id)
+);
+CREATE INDEX attractions_by_id ON attractions (id);
+CREATE TABLE ids_ever_used (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE reviews (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, user TEXT NOT NULL,
+    attraction TEXT NOT NULL, rating REAL, time TEXT, comment TEXT, extra TEXT
+);
+CREATE INDEX reviews_by_source ON reviews (source);
+CREATE TABLE triples (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, head TEXT NOT NULL,
+    relation TEXT NOT NULL, tail TEXT NOT NULL
+);
+CREATE INDEX triples_by_source ON triples (source)
+"""
+
+
+def exists(folder: Path) -> bool:
+    return (folder / FILE).is_file()
+
+
+@contextmanager
+def open_store(folder: Path, *, write: bool = False) -> Iterator[Store]:
+    """One transaction: a reader sees one state throughout, and a writer's changes land together or not at all.
+
+    Writing creates the project if need be.
+    """
+    missing = StoreError(
+        f"There is no project in {folder}. Start one with: sightgraph import attractions FILE. "
+        "Or name another folder with --project."
+    )
+    if not write and not exists(folder):
+        raise missing
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(folder / FILE, _WAIT_SECONDS, isolation_level=None)) as connection:
+            if _format(connection, folder) == 0 and write:
+                connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if _format(connection, folder) == 0:
+                if not write:
+                    raise missing
+                for statement in _SCHEMA.split(";"):
+                    connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {FORMAT}")
+            yield Store(connection)
+            connection.execute("COMMIT")
+    except (sqlite3.Error, OSError) as error:
+        raise StoreError(f"Cannot {'write to' if write else 'read'} the project in {folder}: {error}.") from error
+
+
+def _format(connection: sqlite3.Connection, folder: Path) -> int:
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise StoreError(
+            f"The project in {folder} has format {found}, and this sightgraph reads up to {FORMAT}. Upgrade sightgraph."
+        )
+    return found
