@@ -1,0 +1,22 @@
+"""Item-based collaborative filtering, the paper's first baseline: no graph, only who liked what."""
+
+import numpy as np
+from scipy.sparse import diags_array
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.graph.graph import Graph
+from sightgraph.recommend.methods.neighbours import NeighbourConfig, NeighbourScorer
+from sightgraph.recommend.scorer import Arrays, Method
+
+
+def _scorer(graph: Graph, config: NeighbourConfig, arrays: Arrays) -> NeighbourScorer:
+    unit = diags_array(np.maximum(graph.fan_counts, 1).astype(np.float32) ** -0.5).tocsr() @ graph.fans
+    by_user = unit.T.tocsr()
+
+    def cosine(rows: Indices, columns: Indices) -> Floats:
+        return np.asarray((unit[rows] @ by_user)[:, columns].toarray(), np.float32)
+
+    return NeighbourScorer(cosine, config.neighbours, trust=(0, 1))
+
+
+METHOD = Method(NeighbourConfig, _scorer)

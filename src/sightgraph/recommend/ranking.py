@@ -1,0 +1,66 @@
+"""From scores to each user's best unvisited attractions."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Visits
+from sightgraph.recommend.methods.popularity import PopularityScorer
+from sightgraph.recommend.scorer import BLOCK_CELLS, Scorer
+
+
+class Ranking(NamedTuple):
+    """`fallback` says that the scorer had nothing to go on, so that popularity ranked the list."""
+
+    attractions: Indices
+    scores: Floats
+    fallback: bool
+
+
+class Ranker:
+    """Ranks the allowed attractions. Ties go to the more popular, then by id, so a list never wavers."""
+
+    def __init__(self, graph: Graph, allowed: Flags | None = None) -> None:
+        self.popularity = PopularityScorer(graph)
+        order = np.argsort(-self.popularity.values, kind="stable")
+        self._candidates = order if allowed is None else order[allowed[order]]
+        self._popular = self.popularity.values[self._candidates]
+        self._columns = np.full(graph.attraction_count, -1)
+        self._columns[self._candidates] = np.arange(len(self._candidates))
+        self._block_rows = max(1, BLOCK_CELLS // max(graph.attraction_count, 1))
+
+    def rank(self, scorer: Scorer, histories: Visits, k: int) -> Iterator[Ranking]:
+        """A ranking for each history, of k attractions or as many as qualify."""
+        for block in self._blocks(histories):
+            has_likes = block.total(block.liked) > 0
+            for row, scores in enumerate(scorer.score(block, self._candidates)):
+                visited = self._columns[block.attractions[block.span(row)]]
+                visited = visited[visited >= 0]
+                best = _best(scores, visited, k)
+                fallback = not (has_likes[row] and scores[best[:1]].any())
+                if fallback:
+                    scores = self._popular.copy()
+                    best = _best(scores, visited, k)
+                yield Ranking(self._candidates[best], scores[best], fallback)
+
+    def _blocks(self, histories: Visits) -> Iterator[Visits]:
+        """Runs of histories whose scores and similarities fit in about BLOCK_CELLS."""
+        cost = histories.offsets + np.arange(len(histories) + 1)
+        start = 0
+        while start < len(histories):
+            stop = max(start + 1, int(np.searchsorted(cost, cost[start] + self._block_rows, "right")) - 1)
+            yield histories.select(np.arange(start, stop))
+            start = stop
+
+
+def _best(scores: Floats, excluded: Indices, k: int) -> Indices:
+    """Positions of the k highest scores, the earlier first among equals. Overwrites the excluded scores."""
+    scores[excluded] = -1
+    k = min(k, len(scores) - len(excluded))
+    if k == 0:
+        return np.empty(0, int)
+    contenders = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    return np.asarray(contenders[np.argsort(-scores[contenders], kind="stable")[:k]])

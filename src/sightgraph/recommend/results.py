@@ -1,0 +1,47 @@
+"""What recommending gives back."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from sightgraph.core.records import Triple
+
+
+class Reason(NamedTuple):
+    """A sentence, and the triples that it rests on. A reason such as popularity has an empty path."""
+
+    text: str
+    path: tuple[Triple, ...] = ()
+
+
+class Recommendation(NamedTuple):
+    """One line of a list. `parts` add up to `score`.
+
+    `user` is None for a newcomer. `fallback` marks a list that popularity ranked for want of anything
+    personal. `group` is the heading under which `related` found the attraction.
+    """
+
+    user: str | None
+    attraction: str
+    name: str
+    rank: int
+    score: float
+    reasons: tuple[Reason, ...] = ()
+    parts: Mapping[str, float] | None = None
+    fallback: bool = False
+    group: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        row = self._asdict()
+        row["reasons"] = [{"text": text, "path": list(map(list, path))} for text, path in self.reasons]
+        if self.group is None:
+            del row["group"]
+        return row
+
+
+class Prediction(NamedTuple):
+    user: str
+    attraction: str
+    rating: float
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._asdict()

@@ -1,0 +1,80 @@
+"""Sentences for paths of the graph. The words themselves are data, in locales/."""
+
+import re
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+
+from sightgraph.core.checks import check_choice
+from sightgraph.core.names import LANGUAGES, fold
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.links import DIRECT
+
+_SAYS_PERIOD = re.compile(r"dynasty|period|\bera\b|century|\bage\b|[代朝期纪]$|ยุค|สมัย", re.IGNORECASE)
+
+
+@cache
+def _load(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(f"locales/{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _periods(language: str) -> dict[str, str]:
+    return {
+        fold(name): period[language]
+        for period in _load("periods")["periods"]
+        for name in (*period["also"], *(period[each] for each in LANGUAGES))
+    }
+
+
+def group_heading(group: str, language: str) -> str:
+    return str(_load(language)["groups"][group])
+
+
+class Wording:
+    def __init__(self, graph: Graph, language: str) -> None:
+        check_choice("language", language, *LANGUAGES)
+        self._graph, self._language, self._words = graph, language, _load(language)
+
+    def name(self, entity: int) -> str:
+        return self._graph.name(entity, self._language)
+
+    def like(self, attraction: int, rating: float, *, stored: bool) -> str:
+        """An attraction of the user's history, with how they came to like it."""
+        form = "named" if not stored else "visited" if np.isnan(rating) else "rated"
+        return str(self._words["like"][form].format(name=self.name(attraction), rating=f"{rating:.3g}"))
+
+    def shared(self, link: int, fact: int, like: str) -> str:
+        """What an attraction has in common with `like`; `fact` is one of the link's."""
+        graph = self._graph
+        entity, relation = int(graph.links.entities[link]), graph.relations[graph.links.relations[link]]
+        if entity == DIRECT:
+            return self.say("direct", relation=relation, like=like)
+        value = self._period(entity) if relation == "dynasty" else self.name(entity)
+        if graph.facts[fact, 0] == entity:
+            return self.say("incoming", relation=relation, value=value, like=like)
+        template = self._words["values"].get(graph.entities[entity]) or self._words["shared"].get(relation)
+        return str((template or self._words["other"]["outgoing"]).format(relation=relation, value=value, like=like))
+
+    def visited_with(self, count: int, like: str) -> str:
+        return self.say("visited_with_one" if count == 1 else "visited_with", count=f"{count:,}", like=like)
+
+    def popular(self, attraction: int) -> str:
+        graph = self._graph
+        if fans := graph.fan_counts[attraction]:
+            return self.say("popular_one" if fans == 1 else "popular", count=f"{fans:,}")
+        if graph.review_counts[attraction] > 1:
+            return self.say("reviewed", count=f"{graph.review_counts[attraction]:,.0f}")
+        rating = graph.ratings[attraction]
+        return self.say("unknown") if np.isnan(rating) else self.say("scored", rating=f"{rating:.3g}")
+
+    def say(self, key: str, **values: str) -> str:
+        return str(self._words["other"][key].format(**values))
+
+    def _period(self, entity: int) -> str:
+        label = self.name(entity)
+        worded = label if _SAYS_PERIOD.search(label) else self._words["period"].format(value=label)
+        return _periods(self._language).get(fold(label), worded)
