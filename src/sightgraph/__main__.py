@@ -1,0 +1,3 @@
+from sightgraph.cli.main import main
+
+main()

@@ -1,0 +1,78 @@
+"""The `sightgraph` command: its commands by name, and its exit codes."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from sightgraph.cli import data, demo, recommending
+from sightgraph.cli.output import say
+from sightgraph.cli.terminal import note
+from sightgraph.core.errors import ConfigError, SightgraphError
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+app.command()(demo.demo)
+app.command("import")(data.import_)
+for _command in (
+    *(recommending.train, recommending.recommend, recommending.related, recommending.predict),
+    *(data.show, data.stats, data.export, data.sources),
+):
+    app.command()(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"sightgraph {version('sightgraph')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Turn tourism data into a knowledge graph, and recommend attractions with reasons.
+
+    Start with: sightgraph demo. Every command takes --project DIR and --format table|json|csv.
+    """
+
+
+def _command_first(arguments: Sequence[str]) -> list[str]:
+    """Let the options that all commands share stand before the command's name too."""
+    at = 0
+    while at < len(arguments) and arguments[at].partition("=")[0] in ("--project", "--format"):
+        at += 1 if "=" in arguments[at] else 2
+    return [*arguments[at : at + 1], *arguments[:at], *arguments[at + 1 :]]
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Exit 0 on success, 1 for bad data or a failed job, 2 for a wrong call and 130 on Ctrl-C."""
+    try:
+        app(_command_first(arguments), prog_name="sightgraph")
+    except SystemExit as stop:
+        if stop.code == 130:
+            note("Stopped. Nothing was left half-written.")
+        return stop.code if isinstance(stop.code, int) else 0
+    except SightgraphError as error:
+        note(f"Error: {error}")
+        return 2 if isinstance(error, ConfigError) else 1
+    except (OSError, MemoryError) as error:
+        note(f"Error: {str(error) or 'out of memory'}")
+        return 1
+    return 0
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    sys.exit(run(sys.argv[1:]))

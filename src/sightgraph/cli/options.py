@@ -1,0 +1,46 @@
+"""Options that several commands share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from sightgraph.core.errors import ConfigError
+
+FormatName = Literal["table", "json", "csv"]
+
+Folder = Annotated[
+    Path | None,
+    Option(
+        "--project",
+        metavar="DIR",
+        help="The project folder; else $SIGHTGRAPH_PROJECT, else ./sightgraph-data.",
+    ),
+]
+Format = Annotated[FormatName, Option("--format", case_sensitive=False, help="How results are printed.")]
+Place = Annotated[str, Argument(metavar="PLACE", help="An attraction's id or any of its names.")]
+Count = Annotated[int, Option("-k", metavar="N", help="How many attractions to list.")]
+Model = Annotated[
+    str | None,
+    Option(metavar="NAME", help="The model to use; else auto, or the newest model if auto is not trained."),
+]
+Language = Annotated[Literal["en", "zh"], Option(help="The language of reasons and names.")]
+
+City = Annotated[str | None, Option(metavar="NAME", help="Only in this city.")]
+Category = Annotated[str | None, Option(metavar="NAME", help="Only in this category or its subcategories.")]
+MaxPrice = Annotated[float | None, Option(metavar="AMOUNT", help="Only at this price or less; 0 for free.")]
+Currency = Annotated[str | None, Option(metavar="CODE", help="The currency of --max-price, if there are several.")]
+Near = Annotated[str | None, Option(metavar="PLACE|LAT,LON", help="Only near this attraction or point.")]
+WithinKm = Annotated[float | None, Option(metavar="KM", help="How far --near reaches; else 5.")]
+
+
+def assignments(option: str, texts: Sequence[str] | None) -> dict[str, str]:
+    """Repeated NAME=VALUE options as a dict."""
+    found = {}
+    for text in texts or ():
+        name, equals, value = text.partition("=")
+        if not equals or not name.strip():
+            raise ConfigError(f"{option} takes NAME=VALUE, not {text!r}.")
+        found[name.strip()] = value.strip()
+    return found

@@ -1,0 +1,111 @@
+"""Standard output: results as a table, JSON or CSV."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from sightgraph.cli.options import FormatName
+from sightgraph.cli.terminal import harmless
+from sightgraph.core.spreadsheet import escape_cell
+
+if TYPE_CHECKING:
+    from sightgraph.recommend.results import Recommendation
+
+_ID_COLUMNS = {"id", "user", "attraction", "head", "tail"}
+_WIDEST_CELL = 48
+
+
+def say(text: str = "") -> None:
+    sys.stdout.write(harmless(text) + "\n")
+
+
+def print_object(values: Mapping[str, Any], form: FormatName) -> None:
+    if form == "json":
+        sys.stdout.write(json.dumps(values, ensure_ascii=False, indent=2) + "\n")
+    elif form == "csv":
+        print_rows([values], form, [])
+    else:
+        _print_aligned([[name, _readable(value)] for name, value in values.items() if value not in (None, [], {})])
+
+
+def print_rows(rows: Sequence[Mapping[str, Any]], form: FormatName, columns: Sequence[str]) -> None:
+    """A table shows only `columns`. CSV shows every key, or `columns` if there is no row."""
+    if form == "json":
+        _print_json_list(rows)
+    elif form == "csv":
+        header = list(dict.fromkeys(name for row in rows for name in row)) or list(columns)
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(map(escape_cell, header))
+        writer.writerows([_csv_cell(row.get(name), name in _ID_COLUMNS) for name in header] for row in rows)
+    else:
+        _print_aligned([list(columns), *([_readable(row.get(name)) for name in columns] for row in rows)])
+
+
+def print_recommendations(lines: Iterable["Recommendation"], form: FormatName) -> None:
+    if form == "json":
+        _print_json_list(line.to_dict() for line in lines)
+    elif form == "csv":
+        writer, cell = csv.writer(sys.stdout, lineterminator="\n"), lru_cache(2**17)(_csv_cell)
+        writer.writerow(("user", "attraction", "name", "rank", "score"))
+        writer.writerows(
+            (
+                cell(line.user, True),
+                cell(line.attraction, True),
+                cell(line.name, False),
+                line.rank,
+                line.score,
+            )
+            for line in lines
+        )
+    else:
+        for position, (user, listed) in enumerate(groupby(lines, lambda line: line.user)):
+            if user is not None:
+                say("\n" * bool(position) + f"For {_readable(user)}")
+            for line in listed:
+                print_entry(f"{line.rank:>2}.", line, len(line.reasons))
+
+
+def print_entry(marker: str, line: "Recommendation", reasons: int) -> None:
+    say(f"{marker} {_readable(line.name)}  (id {_readable(line.attraction)}, score {line.score:.4g})")
+    for reason in line.reasons[:reasons]:
+        say(f"    {_readable(reason.text)}")
+
+
+def _print_json_list(rows: Iterable[Mapping[str, Any]]) -> None:
+    """One item a line, written as it comes."""
+    opening = "[\n"
+    for row in rows:
+        sys.stdout.write(opening + json.dumps(row, ensure_ascii=False))
+        opening = ",\n"
+    sys.stdout.write("[]\n" if opening == "[\n" else "\n]\n")
+
+
+def _print_aligned(rows: list[list[str]]) -> None:
+    from rich.cells import cell_len
+
+    widths = [min(max(map(cell_len, column)), _WIDEST_CELL) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  ".join(cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def _csv_cell(value: object, is_id: bool) -> object:
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False) if value else None
+    if isinstance(value, list):
+        value = "|".join(value)
+    return escape_cell(value, is_id=is_id) if isinstance(value, str) else value
+
+
+def _readable(value: object) -> str:
+    """A value on one line."""
+    if isinstance(value, dict):
+        return "; ".join(f"{name}: {_readable(each)}" for name, each in value.items())
+    if isinstance(value, list):
+        return " | ".join(map(_readable, value))
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "" if value is None else " ".join(str(value).split())

@@ -1,0 +1,145 @@
+"""Commands that train models and use them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from sightgraph.cli import options
+from sightgraph.cli.options import Count, Folder, Format, Language, Model, Place, assignments
+from sightgraph.cli.output import print_entry, print_object, print_recommendations, print_rows, say
+from sightgraph.cli.terminal import note, opened
+from sightgraph.core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from sightgraph.recommend.results import Recommendation
+
+
+def train(
+    model: Annotated[
+        str, Option(metavar="NAME", help="auto, paths, kg-cf, node2vec, transe-cf, item-cf or popularity.")
+    ] = "auto",
+    seed: Annotated[int, Option(metavar="N", help="The same data and seed give the same lists.")] = 0,
+    settings: Annotated[
+        list[str] | None,
+        Option("--set", metavar="SETTING=VALUE", help="A setting of the model, such as eta=0.5."),
+    ] = None,
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """Train a model. auto tries every method on a validation slice and keeps the best."""
+    typed = {name.replace("-", "_"): _typed(value) for name, value in assignments("--set", settings).items()}
+    if typed.keys() & {"model", "seed"}:
+        raise ConfigError("Give the model and the seed as --model and --seed.")
+    with opened(folder) as project:
+        trained = project.train(model, seed=seed, **typed)
+    summary = {
+        "model": trained.name,
+        "method": trained.method,
+        "seed": trained.seed,
+        "settings": trained.settings,
+    }
+    print_object(summary | {"validation_ndcg@10": trained.validation}, form)
+
+
+def _typed(text: str) -> object:
+    try:
+        return json.loads(text.lower())
+    except ValueError:
+        return text
+
+
+def recommend(
+    more: Annotated[list[str] | None, Argument(metavar="[PLACE...]", help="More places after --like.")] = None,
+    user: Annotated[str | None, Option(metavar="ID", help="A user who has reviews.")] = None,
+    users: Annotated[Path | None, Option(metavar="FILE", help="A file with the column user.")] = None,
+    like: Annotated[list[str] | None, Option(metavar="PLACE...", help="Places that a newcomer likes.")] = None,
+    k: Count = 10,
+    model: Model = None,
+    candidates: Annotated[Path | None, Option(metavar="FILE", help="Only the attractions in its column id.")] = None,
+    city: options.City = None,
+    category: options.Category = None,
+    max_price: options.MaxPrice = None,
+    currency: options.Currency = None,
+    near: options.Near = None,
+    within_km: options.WithinKm = None,
+    language: Language = "en",
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """Recommend attractions, with reasons, to a user, a file of users or a newcomer."""
+    if (user is not None) + (users is not None) + bool(like) > 1 or (more and not like):
+        raise ConfigError("Give one of --user ID, --users FILE or --like PLACE...")
+    shared: dict[str, Any] = {
+        **{"k": k, "model": model, "candidates": candidates, "language": language},
+        **{"city": city, "category": category, "max_price": max_price, "currency": currency},
+        **{"near": near, "within_km": within_km},
+    }
+    with opened(folder) as project:
+        lines: Iterable[Recommendation]
+        if users is not None:
+            lines = project.recommend_many(users, reasons=form != "csv", **shared)
+        elif user is not None or like:
+            lines = project.recommend(user, like=[*(like or ()), *(more or ())], **shared)
+        else:
+            raise ConfigError("Say whom the list is for: --user ID, --users FILE or --like PLACE...")
+        print_recommendations(lines, form)
+
+
+def related(
+    place: Place,
+    k: Count = 12,
+    city: options.City = None,
+    category: options.Category = None,
+    max_price: options.MaxPrice = None,
+    currency: options.Currency = None,
+    near: options.Near = None,
+    within_km: options.WithinKm = None,
+    language: Language = "en",
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """List attractions of the same area, period, score and category."""
+    with opened(folder) as project:
+        lines = project.related(
+            place,
+            k=k,
+            language=language,
+            city=city,
+            category=category,
+            max_price=max_price,
+            currency=currency,
+            near=near,
+            within_km=within_km,
+        )
+    if not lines:
+        note("The graph links no such attraction to it.")
+    if form == "table":
+        print_groups(lines, language)
+    else:
+        print_recommendations(lines, form)
+
+
+def print_groups(lines: Sequence["Recommendation"], language: str) -> None:
+    from sightgraph.recommend.related import GROUPS
+    from sightgraph.recommend.wording import group_heading
+
+    for group in GROUPS:
+        if members := [line for line in lines if line.group == group]:
+            say(group_heading(group, language))
+            for line in members:
+                print_entry("  -", line, 1)
+
+
+def predict(
+    file: Annotated[Path, Argument(metavar="FILE", help="A file with the columns user and attraction.")],
+    model: Model = None,
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """Predict the rating, from 1 to 5, for each user and attraction of a file."""
+    with opened(folder) as project:
+        rows = [prediction.to_dict() for prediction in project.predict(file, model=model)]
+    print_rows(rows, form, ("user", "attraction", "rating"))

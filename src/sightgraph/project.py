@@ -1,0 +1,225 @@
+"""The one facade. It delegates, and imports each layer on first use so that starting up stays quick."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from sightgraph.core.checks import check_choice, from_settings
+from sightgraph.core.errors import ConfigError, StoreError
+from sightgraph.core.progress import Progress, silent
+from sightgraph.core.records import Attraction, Kind, Record
+
+if TYPE_CHECKING:
+    from sightgraph.assemble.importer import ImportReport
+    from sightgraph.core.arrays import Flags
+    from sightgraph.core.model import TrainedModel
+    from sightgraph.graph.graph import Graph
+    from sightgraph.recommend.recommender import Recommender
+    from sightgraph.recommend.results import Prediction, Recommendation
+    from sightgraph.sources.read import Data
+    from sightgraph.store.store import Source
+
+log = logging.getLogger(__name__)
+
+
+class Project:
+    """A folder that holds the data and the trained models.
+
+    The folder is `path`, else $SIGHTGRAPH_PROJECT, else ./sightgraph-data. The first import creates it.
+    Wherever a method takes data, that is a file's path, a data frame or a list of dicts.
+    Notes go to the `sightgraph` logger, and `progress` hears of long jobs.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent) -> None:
+        from sightgraph.assemble.loader import GraphLoader
+        from sightgraph.store.models import ModelFiles
+
+        self.path = Path(path or os.environ.get("SIGHTGRAPH_PROJECT") or "sightgraph-data").expanduser().absolute()
+        self._progress = progress
+        self._graphs, self._models = GraphLoader(self.path), ModelFiles(self.path)
+
+    def import_attractions(self, *data: Data, **options: Any) -> list[ImportReport]:
+        """Import catalogues, all or nothing. The options are the fields of `ImportOptions`."""
+        return self._import("attractions", data, options)
+
+    def import_reviews(self, *data: Data, **options: Any) -> list[ImportReport]:
+        """Import reviews or visits of attractions that the project has."""
+        return self._import("reviews", data, options)
+
+    def import_triples(self, *data: Data, **options: Any) -> list[ImportReport]:
+        """Import facts as head, relation and tail."""
+        return self._import("triples", data, options)
+
+    def import_sample(self) -> None:
+        """Write the built-in sample to the folder `sample`, and import it. Refused beside other data."""
+        from sightgraph.sample.files import write_sample
+        from sightgraph.store.database import exists
+
+        if exists(self.path) and any(source.key != f"sample {source.kind}" for source in self.sources()):
+            raise StoreError(f"{self.path} holds data of your own. Give the sample another folder with --project.")
+        for kind, path in write_sample(self.path / "sample").items():
+            self._import(kind, [path], {"source": f"sample {kind}", "mode": "replace"})
+
+    def sources(self) -> list[Source]:
+        """What has been imported, oldest first."""
+        from sightgraph.store.database import open_store
+
+        with open_store(self.path) as store:
+            return store.sources()
+
+    def remove_source(self, source_id: int) -> Source:
+        """Undo one import, by its id in `sources`."""
+        from sightgraph.assemble.importer import remove_source
+
+        return remove_source(self.path, source_id)
+
+    def stats(self) -> dict[str, int]:
+        """The counts of attractions, reviews, users, entities and triples."""
+        return self._graphs.load()[1].stats()
+
+    def show(self, place: str) -> Attraction:
+        """An attraction, by its id or any of its names."""
+        from sightgraph.assemble.loader import load_attractions
+
+        graph = self._graphs.load()[1]
+        return load_attractions(self.path, graph, graph.entities[graph.places.find(str(place))])[0]
+
+    def export(self, kind: Kind) -> Sequence[Record]:
+        """Every attraction, review, or triple of the graph."""
+        from sightgraph.assemble.loader import load_attractions, load_reviews
+
+        check_choice("kind", kind, *get_args(Kind))
+        if kind == "reviews":
+            return load_reviews(self.path)
+        graph = self._graphs.load()[1]
+        return list(graph.triples()) if kind == "triples" else load_attractions(self.path, graph)
+
+    def train(self, model: str = "auto", *, seed: int = 0, **settings: Any) -> TrainedModel:
+        """Fit a model on all the data and store it in place of the last one of its name."""
+        from sightgraph.recommend.training import train_model
+
+        revision, graph = self._catalogue()
+        trained = train_model(graph, revision, model, seed, settings, self._progress)
+        self._models.save(trained)
+        return trained
+
+    def recommend(
+        self,
+        user: str | None = None,
+        *,
+        like: str | Sequence[str] = (),
+        k: int = 10,
+        model: str | None = None,
+        candidates: Data | None = None,
+        language: str = "en",
+        **filters: Any,
+    ) -> list[Recommendation]:
+        """A list with reasons, for a stored user or for a newcomer who likes some places.
+
+        With neither, the list is the popular attractions, marked as a fallback. `model` defaults to auto,
+        or to the newest trained model if auto is untrained. The filters are the fields of `Filters`.
+        """
+        from sightgraph.graph.visits import Visits
+        from sightgraph.recommend.recommender import stored_histories
+
+        likes = [like] if isinstance(like, str | int) else list(like)
+        if user is not None and likes:
+            raise ConfigError("Give a user or some likes, not both.")
+        revision, graph = self._catalogue()
+        if user is None:
+            history = Visits.of_newcomer([graph.places.find(str(place)) for place in likes])
+        else:
+            history = stored_histories(graph, [user := str(user)])
+        recommender = self._recommender(revision, graph, model, _allowed(graph, candidates, filters), k, language)
+        return list(recommender.lists([user], history, reasons=True))
+
+    def recommend_many(
+        self,
+        users: Data | Sequence[str] | None = None,
+        *,
+        k: int = 10,
+        model: str | None = None,
+        candidates: Data | None = None,
+        language: str = "en",
+        reasons: bool = True,
+        **filters: Any,
+    ) -> Iterator[Recommendation]:
+        """Stream the lists of many users: ids, data with a column `user`, or by default everyone.
+
+        Without reasons it is many times faster.
+        """
+        from sightgraph.assemble.reviews import read_users
+        from sightgraph.recommend.recommender import stored_histories
+
+        revision, graph = self._catalogue()
+        ids = graph.users if users is None else read_users(users)
+        recommender = self._recommender(revision, graph, model, _allowed(graph, candidates, filters), k, language)
+        return recommender.lists(ids, stored_histories(graph, ids), reasons=reasons, progress=self._progress)
+
+    def related(self, place: str, *, k: int = 12, language: str = "en", **filters: Any) -> list[Recommendation]:
+        """Attractions of the same area, period, score and category, each with its `group`. Needs no model."""
+        from sightgraph.recommend.related import related
+
+        graph = self._catalogue()[1]
+        return related(graph, graph.places.find(str(place)), _allowed(graph, None, filters), k, language)
+
+    def predict(self, pairs: Data, *, model: str | None = None) -> list[Prediction]:
+        """The rating from 1 to 5 for each row's `user` and `attraction`."""
+        from sightgraph.assemble.reviews import read_pairs
+        from sightgraph.recommend.ratings import predict_ratings
+        from sightgraph.recommend.training import AUTO, scorer_of
+
+        revision, graph = self._catalogue()
+        wanted, name = read_pairs(pairs, graph.places), self._model_name(model)
+        # auto's method was chosen for its lists, which says nothing of its ratings.
+        scorer = None if name == AUTO else scorer_of(self._model(name), graph, revision)
+        return predict_ratings(graph, scorer, wanted)
+
+    def _import(self, kind: Kind, data: Sequence[Data], options: dict[str, Any]) -> list[ImportReport]:
+        from sightgraph.assemble.importer import import_data
+        from sightgraph.assemble.options import ImportOptions
+
+        return import_data(self.path, kind, data, from_settings(ImportOptions, options, "import"), self._progress)
+
+    def _catalogue(self) -> tuple[str, Graph]:
+        revision, graph = self._graphs.load()
+        if not graph.attraction_count:
+            raise StoreError("The project has no attractions. Import some: sightgraph import attractions FILE")
+        return revision, graph
+
+    def _model_name(self, name: str | None) -> str:
+        from sightgraph.recommend.training import AUTO, check_model
+
+        trained = self._models.names()
+        if name is None and trained and AUTO not in trained:
+            log.info("Using %s, the model trained last.", trained[0])
+            name = trained[0]
+        check_model(name or AUTO)
+        return name or AUTO
+
+    def _model(self, name: str) -> TrainedModel:
+        if (model := self._models.load(name)) is None:
+            log.info("Training %s, which this project has not trained yet.", name)
+        return model or self.train(name)
+
+    def _recommender(
+        self, revision: str, graph: Graph, model: str | None, allowed: Flags, k: int, language: str
+    ) -> Recommender:
+        from sightgraph.recommend.recommender import Recommender
+        from sightgraph.recommend.training import scorer_of
+
+        return Recommender(
+            graph, scorer_of(self._model(self._model_name(model)), graph, revision), allowed, k, language
+        )
+
+
+def _allowed(graph: Graph, candidates: Data | None, filters: dict[str, Any]) -> Flags:
+    from sightgraph.assemble.reviews import read_candidates
+    from sightgraph.recommend.filters import Filters
+
+    among = None if candidates is None else read_candidates(candidates, graph.places)
+    return from_settings(Filters, filters, "filtering").allowed(graph, among)
