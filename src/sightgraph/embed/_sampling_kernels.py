@@ -87,9 +87,7 @@ def _edge_between(graph: Adjacency, node: int, other: int) -> int:
 
 
 @inline
-def _exact_edge(
-    graph: Adjacency, previous: int, node: int, p: float, q: float, chance: float, near: Indices
-) -> int:
+def _exact_edge(graph: Adjacency, previous: int, node: int, p: float, q: float, chance: float, near: Indices) -> int:
     """The edge at `chance` (0 to 1) of eq. 1-3, in a time that follows the smaller of the two degrees."""
     starts, neighbours, cumulative = graph
     # Collect in `near`, ascending, the edges that do not lead outward: to shared neighbours, and back.

@@ -16,9 +16,9 @@ class TranslationConfig:
     """
 
     dimensions: int = 50
-    epochs: int = 50
+    epochs: int = 70
     learning_rate: float = 0.2
-    margin: float = 1.0
+    margin: float = 0.75
     sampling: str = "bernoulli"
     decay: bool = True
 
@@ -40,15 +40,15 @@ class Node2vecConfig:
     `walk_length` nodes long; 0 lets the length follow the sub-graph's size. The rate falls linearly to zero.
     """
 
-    dimensions: int = 64
+    dimensions: int = 32
     p: float = 1.0
     q: float = 1.0
-    walks: int = 10
+    walks: int = 5
     walk_length: int = 0
-    window: int = 5
-    negatives: int = 5
+    window: int = 10
+    negatives: int = 3
     objective: str = "skip-gram"
-    learning_rate: float = 0.025
+    learning_rate: float = 0.1
 
     def __post_init__(self) -> None:
         _check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)

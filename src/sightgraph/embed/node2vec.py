@@ -96,9 +96,7 @@ class _Training:
         for _ in range(config.walks):
             origins = rng.permutation(self.origins)
             for start in range(0, len(origins), size):
-                walks = random_walks(
-                    self.graph, origins[start : start + size], length, config.p, config.q, rng
-                )
+                walks = random_walks(self.graph, origins[start : start + size], length, config.p, config.q, rng)
                 # Windows of random reach give close nodes more weight.
                 reaches = rng.integers(1, config.window + 1, walks.shape, np.int32)
                 slots = rng.integers(0, len(table), (walks.size, config.negatives))
