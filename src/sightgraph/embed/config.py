@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sightgraph.core.checks import check_choice, check_number, check_whole
 from sightgraph.core.errors import ConfigError
 
 MAX_DIMENSIONS = 512
@@ -23,11 +24,11 @@ class TranslationConfig:
     decay: bool = True
 
     def __post_init__(self) -> None:
-        _check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
-        _check_whole("epochs", self.epochs, 1, 100_000)
-        _check_number("learning_rate", self.learning_rate, 1e-6, 10)
-        _check_number("margin", self.margin, 1e-6, 100)
-        _check_choice("sampling", self.sampling, "bernoulli", "uniform")
+        check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
+        check_whole("epochs", self.epochs, 1, 100_000)
+        check_number("learning_rate", self.learning_rate, 1e-6, 10)
+        check_number("margin", self.margin, 1e-6, 100)
+        check_choice("sampling", self.sampling, "bernoulli", "uniform")
         if not isinstance(self.decay, bool):
             raise ConfigError(f"decay is {self.decay!r}; use true or false.")
 
@@ -43,7 +44,7 @@ class Node2vecConfig:
     dimensions: int = 32
     p: float = 1.0
     q: float = 1.0
-    walks: int = 5
+    walks: int = 4
     walk_length: int = 0
     window: int = 10
     negatives: int = 3
@@ -51,30 +52,14 @@ class Node2vecConfig:
     learning_rate: float = 0.1
 
     def __post_init__(self) -> None:
-        _check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
-        _check_number("p", self.p, 1e-4, 10_000)
-        _check_number("q", self.q, 1e-4, 10_000)
-        _check_whole("walks", self.walks, 1, 1_000)
-        _check_whole("walk_length", self.walk_length, 0, 1_000)
+        check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
+        check_number("p", self.p, 1e-4, 10_000)
+        check_number("q", self.q, 1e-4, 10_000)
+        check_whole("walks", self.walks, 1, 1_000)
+        check_whole("walk_length", self.walk_length, 0, 1_000)
         if self.walk_length == 1:
             raise ConfigError("walk_length is 1; use at least 2, or 0 to follow the size of the graph.")
-        _check_whole("window", self.window, 1, 50)
-        _check_whole("negatives", self.negatives, 1, 50)
-        _check_choice("objective", self.objective, "skip-gram", "cbow")
-        _check_number("learning_rate", self.learning_rate, 1e-6, 1)
-
-
-def _check_whole(name: str, value: object, low: int, high: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, int) or not low <= value <= high:
-        raise ConfigError(f"{name} is {value!r}; use a whole number from {low} to {high:,}.")
-
-
-def _check_number(name: str, value: object, low: float, high: float) -> None:
-    # Asking whether the value is inside the range, not outside it, also refuses NaN.
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise ConfigError(f"{name} is {value!r}; use a number from {low:g} to {high:,}.")
-
-
-def _check_choice(name: str, value: object, *choices: str) -> None:
-    if value not in choices:
-        raise ConfigError(f"{name} is {value!r}; use {' or '.join(choices)}.")
+        check_whole("window", self.window, 1, 50)
+        check_whole("negatives", self.negatives, 1, 50)
+        check_choice("objective", self.objective, "skip-gram", "cbow")
+        check_number("learning_rate", self.learning_rate, 1e-6, 1)

@@ -24,7 +24,7 @@ AUTO = "auto"
 INCUMBENT = "paths"
 """What `auto` uses unless validation shows better: it serves newcomers, new places and unreviewed catalogues."""
 _VALIDATION_USERS = 3000
-_STANDARD_ERRORS = 1.0
+_STANDARD_ERRORS = 2
 
 
 def check_model(name: str) -> None:

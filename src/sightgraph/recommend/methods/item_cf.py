@@ -11,10 +11,9 @@ from sightgraph.recommend.scorer import Arrays, Method
 
 def _scorer(graph: Graph, config: NeighbourConfig, arrays: Arrays) -> NeighbourScorer:
     unit = diags_array(np.maximum(graph.fan_counts, 1).astype(np.float32) ** -0.5).tocsr() @ graph.fans
-    by_user = unit.T.tocsr()
 
     def cosine(rows: Indices, columns: Indices) -> Floats:
-        return np.asarray((unit[rows] @ by_user)[:, columns].toarray(), np.float32)
+        return np.asarray((unit[rows] @ unit[columns].T).toarray(), np.float32)
 
     return NeighbourScorer(cosine, config.neighbours, trust=(0, 1))
 

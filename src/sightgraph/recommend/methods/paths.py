@@ -20,8 +20,8 @@ from sightgraph.recommend.scorer import Explanation, Method
 class PathsConfig:
     """`smoothing` is how many visitors the facts are worth, and `restart` the weight of popularity."""
 
-    smoothing: float = 10.0
-    restart: float = 0.1
+    smoothing: float = 3.0
+    restart: float = 0.5
 
     def __post_init__(self) -> None:
         check_number("smoothing", self.smoothing, 0.001, 1_000_000)
