@@ -11,7 +11,7 @@ from sightgraph.cli.terminal import note, opened
 from sightgraph.core.names import counted
 from sightgraph.core.records import Kind
 
-KindArgument = Annotated[Kind, Argument(metavar="attractions|reviews|triples")]
+KindArgument = Annotated[Kind, Argument(metavar="KIND", help="The kind of record.")]
 Assignments = list[str] | None
 
 _TABLE_COLUMNS = {
@@ -23,7 +23,7 @@ _TABLE_COLUMNS = {
 
 def import_(
     kind: KindArgument,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="CSV, Excel, JSON or Parquet.", readable=False)],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="CSV, Excel, JSON or Parquet.", readable=False)],
     column: Annotated[Assignments, Option(metavar="FIELD=HEADER", help="Read a field from this column.")] = None,
     values: Annotated[
         Assignments,

@@ -1,6 +1,7 @@
 """The `sightgraph` command: its commands by name, and its exit codes."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -72,7 +73,13 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Only at start-up can Python be told to read arguments and file names as UTF-8.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "sightgraph", *sys.argv[1:]])
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Containers often set PYTHONUNBUFFERED, which would cost a system call for each line of a long result.
+        sys.stdout.reconfigure(write_through=False, line_buffering=sys.stdout.isatty())
     sys.exit(run(sys.argv[1:]))

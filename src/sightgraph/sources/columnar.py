@@ -10,6 +10,9 @@ from sightgraph.sources.table import MAX_FILE_BYTES, Table, from_values
 def read_parquet(source: str, data: bytes) -> Table:
     import arro3.io
 
+    # The library reports a bad footer by a Rust panic, with noise on standard error.
+    if not data.endswith(b"PAR1"):
+        raise InputError.about(source, "not a readable Parquet file: it is cut short, or of another format")
     columns: dict[int, list[object]] = {}
     unpacked = 0
     try:
@@ -23,7 +26,9 @@ def read_parquet(source: str, data: bytes) -> Table:
                 # pandas saves its row labels under this name.
                 if not name.startswith("__index_level_"):
                     columns.setdefault(position, []).extend(batch.column(position).to_pylist())
-    except Exception as error:  # The library raises plain Exception for a damaged file.
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # Its panics derive from nothing narrower.
         raise InputError.about(source, f"not a readable Parquet file ({error})") from None
     header = [names[position] for position in columns] or names
     return from_values(source, header, zip(*columns.values(), strict=True))

@@ -31,7 +31,7 @@ def read_workbook(source: str, data: bytes, recognise: Recognise, sheet: str | N
 
 
 def _cells(book: CalamineWorkbook, name: str) -> list[list[str]]:
-    rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     return [[cell_text(value) for value in row] for row in rows]
 
 

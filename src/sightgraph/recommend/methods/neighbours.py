@@ -1,14 +1,17 @@
 """Eq. 11 of the KG-CF paper, which kg-cf and both collaborative baselines share."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.checks import check_whole
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.scorer import BLOCK_CELLS, Explanation
+from sightgraph.recommend.scorer import Explanation
+
+CACHED_CELLS = 400_000
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,22 @@ class NeighbourScorer:
     def score(self, histories: Visits, attractions: Indices) -> Floats:
         weights = self._weights(histories) * histories.strengths * histories.liked
         scores = np.empty((len(histories), len(attractions)), np.float32)
-        for row, columns, similarities in self._nearest(histories, attractions):
-            np.dot(weights[histories.span(row)], similarities, out=scores[row, columns])
+        # Up to k visits, every one is among the nearest, so a single product serves all such users.
+        is_long = np.diff(histories.offsets) > self.neighbours
+        in_short = ~is_long[histories.rows]
+        short = histories.keep(in_short)
+        visited, positions = np.unique(short.attractions, return_inverse=True)
+        by_user = csr_array((weights[in_short], positions, short.offsets), (len(short), len(visited)))
+        for columns in _slices(len(visited), len(attractions)):
+            scores[:, columns] = np.asarray(by_user @ self.similarity(visited, attractions[columns]))
+        for row in np.flatnonzero(is_long).tolist():
+            span = histories.span(row)
+            for columns in _slices(span.stop - span.start, len(attractions)):
+                scores[row, columns] = weights[span] @ self._nearest(histories.attractions[span], attractions[columns])
         return scores
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
-        similarities = np.hstack([each for _, _, each in self._nearest(history, attractions)])
+        similarities = self._nearest(history.attractions, attractions)
         terms = {
             name: (weights * history.strengths * history.liked)[:, None] * similarities
             for name, weights in self.weigh(history).items()
@@ -61,7 +74,7 @@ class NeighbourScorer:
     def predict(self, history: Visits, attractions: Indices) -> Floats:
         """One user's ratings of the attractions; NaN where none of the rated attractions is similar."""
         rated = history.keep(~np.isnan(history.ratings))
-        similarities = np.hstack([each for _, _, each in self._nearest(rated, attractions)])
+        similarities = self._nearest(rated.attractions, attractions)
         terms = self._weights(rated)[:, None] * similarities
         totals = terms.sum(axis=0)
         return np.asarray(rated.ratings @ terms / np.where(totals > 0, totals, np.nan))
@@ -69,17 +82,17 @@ class NeighbourScorer:
     def _weights(self, histories: Visits) -> Floats:
         return np.asarray(np.sum(list(self.weigh(histories).values()), axis=0), np.float32)
 
-    def _nearest(self, histories: Visits, attractions: Indices) -> Iterator[tuple[int, slice, Floats]]:
-        """For each history and slice of the attractions: (visits, slice) similarities, 0 beyond the k nearest."""
-        visited, positions = np.unique(histories.attractions, return_inverse=True)
-        width = max(1, BLOCK_CELLS // max(len(visited), 1))
-        for start in range(0, len(attractions), width):
-            columns = slice(start, start + width)
-            block = self.similarity(visited, attractions[columns])
-            for row in range(len(histories)):
-                similarities = block[positions[histories.span(row)]]
-                if len(similarities) > self.neighbours:
-                    by_column = np.ascontiguousarray(similarities.T)
-                    by_column.partition(-self.neighbours)
-                    similarities *= similarities >= by_column[:, -self.neighbours].copy()
-                yield row, columns, similarities
+    def _nearest(self, visited: Indices, attractions: Indices) -> Floats:
+        """(visited, attractions) of one user's similarities, 0 beyond the k nearest."""
+        similarities = self.similarity(visited, attractions)
+        if len(visited) > self.neighbours:
+            by_column = similarities.T.copy()
+            by_column.partition(-self.neighbours)
+            similarities *= similarities >= by_column[:, -self.neighbours].copy()
+        return similarities
+
+
+def _slices(rows: int, columns: int) -> list[slice]:
+    """Runs of columns whose similarities fit in the processor's cache."""
+    width = max(1, CACHED_CELLS // max(rows, 1))
+    return [slice(start, start + width) for start in range(0, columns, width)]

@@ -33,18 +33,20 @@ class PathsScorer:
 
     V steps to one of the n users who liked j and something else, and on to another of their likes.
     F steps to something that j shares with other attractions, and on to one of them, by popularity.
-    So facts lead where visits are few, and give way as visits gather. μ is `smoothing`.
+    So facts lead where visits are few, and give way as visits gather; popularity gains weight with n too. μ is `smoothing`.
     """
 
     def __init__(self, graph: Graph, config: PathsConfig) -> None:
-        self._fans, self._restart = graph.fans, config.restart
+        self._fans = graph.fans
         # The catalogue's fame is worth half a visitor for each attraction.
         renown = fame(graph)
         pull = graph.fan_counts + renown / renown.mean() / 2
         self._popularity = (pull / pull.sum()).astype(np.float32)
         others = graph.visits.total(graph.visits.liked) - 1
         self._onward = _scaled(np.where(others > 0, 1 / np.maximum(others, 1), 0), self._fans.T.tocsr())
-        self._share = 1 / (self._fans @ (others > 0) + config.smoothing)
+        visitors = self._fans @ (others > 0)
+        self._share = (1 - config.restart) / (visitors + config.smoothing)
+        self._restarts = config.restart * (visitors + config.smoothing / 10) / (visitors + config.smoothing)
         members = (graph.links.members > 0).astype(np.float32)
         self._to_links = _scaled(config.smoothing * self._share, _normalised(members * graph.link_weights))
         self._from_links = _normalised(members.T * self._popularity)
@@ -53,7 +55,7 @@ class PathsScorer:
         likes = histories.matrix(self._starts(histories), len(self._popularity))
         scores, through_facts = self._walk(likes, attractions)
         scores += through_facts
-        scores += self._restart * self._popularity[attractions]
+        scores += np.outer(likes @ self._restarts, self._popularity[attractions])
         return scores
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
@@ -63,12 +65,12 @@ class PathsScorer:
         parts = {
             "visits": by_visits.sum(axis=0),
             "facts": by_facts.sum(axis=0),
-            "popularity": self._restart * self._popularity[attractions],
+            "popularity": each_like[0] @ self._restarts[history.attractions] * self._popularity[attractions],
         }
         return Explanation(parts, by_facts, by_visits)
 
     def _starts(self, histories: Visits) -> Floats:
-        return (1 - self._restart) * histories.shares(histories.strengths * histories.liked)
+        return histories.shares(histories.strengths * histories.liked)
 
     def _walk(self, starts: Sparse, attractions: Indices) -> tuple[Floats, Floats]:
         """The chance of ending at each attraction through visits, and through facts."""

@@ -1,0 +1,90 @@
+import pytest
+
+from sightgraph import InputError, StoreError
+from sightgraph.store.store import Store
+
+CATALOGUE = "id,name,dynasty\n1,A,Tang\n2,B,Tang\n3,C,Qin\n"
+REVIEWS = "user,attraction\nann,1\nann,3\nbo,2\n"
+
+
+def everything(project):
+    return [project.export(kind) for kind in ("attractions", "reviews", "triples")]
+
+
+def test_importing_again_changes_nothing(project, write):
+    def import_all():
+        return [
+            *project.import_attractions(write("a.csv", CATALOGUE)),
+            *project.import_reviews(write("r.csv", REVIEWS), write("copy.csv", REVIEWS)),
+            *project.import_triples(write("t.csv", "head,relation,tail\n1,built_by,Wu\n")),
+        ]
+
+    import_all()
+    before = everything(project), project.sources()
+    assert {report.outcome for report in import_all()} == {"unchanged"}
+    assert (everything(project), project.sources()) == before
+    assert project.stats() == {"attractions": 3, "reviews": 3, "users": 2, "entities": 8, "triples": 7}
+
+
+def test_a_removed_row_takes_its_edges_and_they_return_with_it(project, write):
+    project.import_attractions(write("a.csv", CATALOGUE))
+    project.import_reviews(write("r.csv", REVIEWS))
+    project.import_triples(write("t.csv", "head,relation,tail\n3,built_by,Wu\n"))
+    before = everything(project)
+    project.import_attractions(write("a.csv", CATALOGUE.replace("3,C,Qin\n", "")))
+    assert set(project.export("triples")) == {triple for triple in before[2] if "3" not in triple}
+    project.import_attractions(write("a.csv", CATALOGUE))
+    assert everything(project) == before
+
+
+def test_the_next_batch_under_an_old_file_name_loses_nothing(fill, write):
+    project = fill(CATALOGUE)
+    project.import_reviews(write("today.csv", REVIEWS))
+    project.import_reviews(path := write("today.csv", "user,attraction\ncy,1\n"))
+    assert project.stats()["reviews"] == 4
+    project.import_reviews(path, mode="replace")
+    assert project.stats()["reviews"] == 1
+
+
+def test_each_value_names_its_source_and_an_import_can_be_undone(project, write):
+    project.import_attractions(write("old.csv", "id,name,city,price\n1,A,Xi'an,10\n"))
+    project.import_attractions(write("new.csv", "id,name,price\n1,A,20\n"))
+    shown = project.show("1")
+    assert (shown.price, shown.sources) == (20, {"name": "new.csv", "city": "old.csv", "price": "new.csv"})
+    project.remove_source(project.sources()[-1].id)
+    assert project.show("1").price == 10
+
+
+def test_two_catalogues_that_both_count_from_one_are_not_merged(fill, write):
+    project, other = fill(CATALOGUE), write("b.csv", "id,name\n1,X\n2,Y\n")
+    with pytest.raises(InputError, match="--id-prefix"):
+        project.import_attractions(other)
+    project.import_attractions(other, id_prefix="b-")
+    project.import_reviews([{"user": "ann", "attraction": "1"}], id_prefix="b-")
+    assert project.show(project.export("reviews")[0].attraction).name == "X"
+
+
+def test_one_bad_file_stops_them_all(fill, write):
+    project = fill(CATALOGUE)
+    with pytest.raises(InputError):
+        project.import_reviews(write("good.csv", REVIEWS), write("bad.csv", "user,attraction\nann,9\n"))
+    assert project.stats()["reviews"] == 0
+
+
+def test_an_import_that_stops_halfway_leaves_the_old_graph(project, write, monkeypatch):
+    project.import_attractions(write("a.csv", CATALOGUE))
+    before, add = everything(project), Store.add
+
+    def add_and_stop(store, batch):
+        add(store, batch)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Store, "add", add_and_stop)
+    with pytest.raises(KeyboardInterrupt):
+        project.import_attractions(write("a.csv", CATALOGUE.replace("Tang", "Song")))
+    assert everything(project) == before
+
+
+def test_the_sample_is_never_mixed_into_real_data(fill):
+    with pytest.raises(StoreError, match="data of your own"):
+        fill(CATALOGUE).import_sample()

@@ -1,0 +1,48 @@
+import pytest
+
+from sightgraph import InputError, StoreError
+
+CATALOGUE = "id,name\n1,Bell Tower\n2,Drum Tower"
+
+
+def test_attractions_are_found_by_id_or_name(fill):
+    project = fill(CATALOGUE, "user,attraction,rating\nann,1,5\nann,drum tower,")
+    assert [each[:3] for each in project.export("reviews")] == [("ann", "1", 5), ("ann", "2", None)]
+
+
+def test_bad_reviews_are_reported_and_nothing_is_imported(fill, write):
+    project = fill(CATALOGUE)
+    with pytest.raises(InputError, match=r"r\.csv, row 3, column attraction: No attraction .* '9'") as caught:
+        project.import_reviews(write("r.csv", "user,attraction,rating,time\na,1,5,\na,9,5,\n,1,5,\nb,1,8,\nc,1,5,soon"))
+    assert [(each.row, each.column) for each in caught.value.problems][1:] == [(4, "user"), (5, "rating"), (6, "time")]
+    assert project.stats()["reviews"] == 0
+
+
+def test_a_repeated_review_is_merged_and_counted(fill, caplog):
+    caplog.set_level("INFO")
+    project = fill(CATALOGUE, "user,attraction,rating,comment\nann,1,2,Crowded\nann,1,4,")
+    assert [(each.rating, each.comment) for each in project.export("reviews")] == [(4, "Crowded")]
+    assert "Merged 1 review" in caplog.text
+
+
+def test_repeat_visits_are_kept_and_the_latest_rating_counts(fill, graph_of):
+    project = fill(CATALOGUE, "user,attraction,rating,time\nann,1,,2024-09-01\nann,1,1,2024-06-01\nann,1,5,2024-01-01")
+    assert project.stats()["reviews"] == 3
+    assert graph_of(project).visits.ratings.tolist() == [1]
+
+
+def test_another_scale_maps_onto_one_to_five(fill):
+    project = fill(CATALOGUE)
+    project.import_reviews(
+        [{"user": each, "attraction": 1, "rating": each} for each in (0, 5, 10)], rating_scale="0-10"
+    )
+    assert [(each.rating, each.extra["original_rating"]) for each in project.export("reviews")] == [
+        (1, "0"),
+        (3, "5"),
+        (5, "10"),
+    ]
+
+
+def test_reviews_before_attractions_say_what_to_do(project):
+    with pytest.raises(StoreError, match="import attractions"):
+        project.import_reviews([{"user": "ann", "attraction": "1"}])

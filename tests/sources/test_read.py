@@ -1,0 +1,134 @@
+"""Every way of handing over one table gives the same attractions."""
+
+import csv
+import io
+import json
+
+import pandas as pd
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sightgraph import ConfigError, InputError
+from sightgraph.sources import read
+from sightgraph.sources.delimited import read_delimited
+
+ROWS = [
+    {"id": "007", "name": "故宫博物院", "price": 60.5, "description": "明清两代的皇家宫殿，\n位于北京中轴线的中心。"},
+    {"id": "NA", "name": "秦始皇兵马俑", "price": None, "description": '世界文化遗产; "第八大奇迹", 位于西安'},
+]
+
+
+def as_csv(separator=",", title=""):
+    text = io.StringIO(title)
+    text.seek(len(title))
+    csv.writer(text, delimiter=separator).writerows([ROWS[0], *(row.values() for row in ROWS)])
+    return text.getvalue()
+
+
+def as_workbook(*sheets):
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        book.add_worksheet("Notes").write_row(0, 0, ["Exported for the board"])
+        for name in sheets:
+            sheet = book.add_worksheet(name)
+            for number, row in enumerate([["Sights"], [], list(ROWS[0]), *(row.values() for row in ROWS)]):
+                sheet.write_row(number, 0, row)
+    return data.getvalue()
+
+
+def as_parquet():
+    pl.DataFrame(ROWS).write_parquet(data := io.BytesIO())
+    return data.getvalue()
+
+
+FILES = {
+    "plain.csv": as_csv(),
+    "bom.csv": as_csv().encode("utf-8-sig"),
+    "gb18030.csv": as_csv().encode("gb18030"),
+    "utf16.txt": as_csv("\t").encode("utf-16"),
+    "semicolons.csv": as_csv(";").replace("60.5", "60,5"),
+    "title.csv": as_csv(title="Sights, 2024\n\n") + "\n,,,\n",
+    "headers.CSV": as_csv().replace("id,name,price", "ID, 景点名称 ,Price (RMB)"),
+    "list.json": json.dumps(ROWS),
+    "wrapped.json": json.dumps({"count": 2, "items": ROWS}),
+    "lines.jsonl": "\n".join(map(json.dumps, ROWS)),
+    "book.xlsx": as_workbook("Sights"),
+    "table.parquet": as_parquet(),
+}
+
+
+def stored(project):
+    return [{key: each.to_dict()[key] for key in ROWS[0]} for each in project.export("attractions")]
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_files(project, write, name):
+    project.import_attractions(write(name, FILES[name]))
+    assert stored(project) == ROWS
+
+
+@pytest.mark.parametrize("make", [list, pl.DataFrame, pd.DataFrame, lambda rows: pd.DataFrame(rows).set_index("id")])
+def test_frames(project, make):
+    project.import_attractions(make(ROWS))
+    assert stored(project) == ROWS
+
+
+def test_two_fitting_sheets_need_a_choice(project, write):
+    path = write("book.xlsx", as_workbook("North", "South"))
+    with pytest.raises(InputError, match=r"North, South.*--sheet"):
+        project.import_attractions(path)
+    assert project.import_attractions(path, sheet="south")[0].source == "book.xlsx#South"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "", "the file is empty"),
+        ("a.csv", "name\n", "no row to import"),
+        ("a.csv", "label,size\nA,1\n", "no column for 'name' among: label, size"),
+        ("a.csv", 'name,city\nA,B\n"C,D\n', "row 3: a quote is never closed"),
+        ("a.csv", "name,city\nA,B,C\n", "row 2: 3 cells under a header of 2"),
+        ("a.csv", "name,name\nA,B\n", "two columns are headed 'name'"),
+        ("a.csv", "name\n" + "x" * 1_000_001, "over the limit of 1,000,000 characters"),
+        ("a.csv", "name" + ",c" * 2000 + "\nA\n", "over the limit of 2,000"),
+        ("a.json", '[{"name": "A"}', "not valid JSON at line 1"),
+        ("a.json", '[{"name": ' + "[" * 100_000 + "]" * 100_000 + "}]", "nested more than 20 levels"),
+        ("a.xlsx", "name\nA\n", "not a readable workbook"),
+        ("a.parquet", as_parquet()[:-20], "not a readable Parquet file"),
+        ("a.parquet", b"PAR1 damaged PAR1", "not a readable Parquet file"),
+    ],
+    ids=lambda value: repr(value[:20]),
+)
+def test_an_unreadable_file_is_refused_with_the_cause(project, write, name, content, message):
+    with pytest.raises(InputError, match=f"^{name}.*{message}"):
+        project.import_attractions(write(name, content))
+    assert not project.path.exists()
+
+
+def test_a_file_over_the_limit_is_refused(project, write, monkeypatch):
+    monkeypatch.setattr(read, "MAX_FILE_BYTES", 5)
+    with pytest.raises(InputError, match="over the limit"):
+        project.import_attractions(write("a.csv", "name\nA\n"))
+
+
+def test_a_named_encoding_is_obeyed(project, write):
+    path = write("a.csv", "name\nวัด\n".encode("cp874"))
+    with pytest.raises(InputError, match="line 2 is not valid utf-8"):
+        project.import_attractions(path, encoding="utf-8")
+    with pytest.raises(ConfigError, match="Unknown encoding"):
+        project.import_attractions(path, encoding="thai-ish")
+    project.import_attractions(path, encoding="cp874")
+    assert project.show("วัด").name == "วัด"
+
+
+CELLS = st.text('a宫 ,;|"\n\t', min_size=1).filter(lambda cell: cell == cell.strip())
+
+
+@given(st.lists(st.lists(CELLS, min_size=2, max_size=2), max_size=5), st.sampled_from(",;\t|"))
+def test_any_cells_survive_any_separator(rows, separator):
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows([["id", "name"], *rows])
+    table = read_delimited("a.csv", text.getvalue(), lambda header: list(header) == ["id", "name"])
+    assert [cells for _, cells in table.rows] == rows
