@@ -1,0 +1,28 @@
+# Each target sets up what it needs in a virtual environment of its own. PYTHON must be 3.11 or newer.
+PYTHON ?= python3
+
+.PHONY: demo test docs
+
+demo: .venv/installed
+	.venv/bin/sightgraph demo
+	@printf '\nTo run these commands, first: . .venv/bin/activate\n'
+
+test: .venv-dev/installed
+	.venv-dev/bin/ruff check
+	.venv-dev/bin/ruff format --check
+	.venv-dev/bin/mypy
+	.venv-dev/bin/lint-imports
+	.venv-dev/bin/pytest
+
+docs: .venv-dev/installed
+	.venv-dev/bin/python docs/generate.py
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/pip install --quiet --editable .
+	touch $@
+
+.venv-dev/installed: pyproject.toml
+	$(PYTHON) -m venv .venv-dev
+	.venv-dev/bin/pip install --quiet --editable '.[all,dev]'
+	touch $@
