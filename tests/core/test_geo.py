@@ -14,5 +14,27 @@ def test_chinese_map_offsets_are_undone(crs, point):
     assert to_wgs84(*point, crs) == pytest.approx((39.915, 116.404), abs=2e-5)
 
 
-def test_places_abroad_are_not_shifted():
-    assert to_wgs84(41.89, 12.49, "gcj02") == (41.89, 12.49)
+ABROAD = {
+    "Rome": (41.89, 12.49),
+    "Bangkok": (13.75, 100.49),
+    "Seoul": (37.58, 126.98),
+    "Hanoi": (21.03, 105.85),
+    "Kathmandu": (27.71, 85.32),
+    "Ulaanbaatar": (47.92, 106.92),
+    "Vladivostok": (43.12, 131.89),
+    "Almaty": (43.24, 76.89),
+}
+NEAR_THE_BORDER = {
+    "Kashgar": (39.47, 75.99),
+    "Mohe": (52.97, 122.54),
+    "Sanya": (18.25, 109.51),
+    "Dandong": (40.12, 124.38),
+    "Jinghong": (22.01, 100.8),
+    "Shanghai": (31.23, 121.49),
+}
+
+
+@pytest.mark.parametrize("city", ABROAD | NEAR_THE_BORDER)
+def test_only_places_in_china_are_shifted(city):
+    point = (ABROAD | NEAR_THE_BORDER)[city]
+    assert (to_wgs84(*point, "gcj02") == point) == (city in ABROAD)
