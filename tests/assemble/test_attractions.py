@@ -1,6 +1,6 @@
 import pytest
 
-from sightgraph import InputError, NotFoundError
+from sightgraph import ConfigError, InputError, NotFoundError
 
 
 def test_ids_are_text_and_come_back_as_given(project, write):
@@ -39,7 +39,7 @@ def test_blank_is_unknown_and_never_free_or_at_zero(fill):
 
 
 def test_every_bad_row_is_reported_with_file_row_and_column(project, write):
-    path = write("a.csv", "id,name,Lat,Lon\n1,A,95,10\n2,B,30,10\n\n3,,30,10\n2,C,31,11\n5,D,30,\n")
+    path = write("a.csv", "id,name,Lat,Lon\n1,A,95,10\n2,B,30,10\n\n3,,30,10\n2,C,31,11\n5,D,30,east\n")
     with pytest.raises(InputError, match=r"a\.csv, row 2, column Lat: 95 is outside -90 to 90") as caught:
         project.import_attractions(path)
     faults = [(each.row, each.column) for each in caught.value.problems]
@@ -48,6 +48,35 @@ def test_every_bad_row_is_reported_with_file_row_and_column(project, write):
     (report,) = project.import_attractions(path, skip_bad_rows=True)
     assert report.skipped == caught.value.problems
     assert [each.name for each in project.export("attractions")] == ["B"]
+
+
+def test_one_coordinate_is_an_unknown_position(fill, caplog):
+    shown = fill("name,lat,lon\nA,30.5,").show("A")
+    assert (shown.latitude, shown.longitude, shown.original) == (None, None, {"latitude": "30.5"})
+    assert "only one coordinate" in caplog.text
+
+
+def test_a_header_may_add_a_word_that_changes_nothing(fill):
+    shown = fill("des_id,sight_id,sightName,City_Name,Time_Minutes,child_price\n9,1,A,X,15,3").show("1")
+    assert (shown.name, shown.city, shown.visit_minutes) == ("A", "X", 15)
+    assert shown.extra == {"des_id": "9", "child_price": "3"}
+    assert fill("name,site_id,venue_id\nB,7,8").show("B").id == "B"
+
+
+def test_the_notes_list_extra_columns_and_say_how_to_undo_a_mapping(project, cli, write):
+    notes = cli("import", "attractions", write("a.csv", "name,State,guide,\nA,restored,yes,\n")).err
+    assert "--column province=" in notes
+    assert "kept as extra: 'guide'." in notes
+    cli("import", "attractions", "a.csv", "--column", "province=")
+    assert (project.show("A").province, project.show("A").extra["State"]) == (None, "restored")
+
+
+def test_setting_a_near_miss_of_a_field_is_refused(project):
+    for name in "citty", "ctiy", "City":
+        with pytest.raises(ConfigError, match="Did you mean 'city'"):
+            project.import_attractions([{"name": "A"}], values={name: "Z"})
+    project.import_attractions([{"name": "A"}], values={"season": "May"})
+    assert project.show("A").extra == {"season": "May"}
 
 
 def test_rows_without_ids_get_ids_that_survive_reordering(project, write):

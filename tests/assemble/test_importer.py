@@ -1,6 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
-from sightgraph import InputError, StoreError
+from sightgraph import InputError, Project, StoreError
 from sightgraph.store.store import Store
 
 CATALOGUE = "id,name,dynasty\n1,A,Tang\n2,B,Tang\n3,C,Qin\n"
@@ -73,16 +75,69 @@ def test_one_bad_file_stops_them_all(fill, write):
 
 def test_an_import_that_stops_halfway_leaves_the_old_graph(project, write, monkeypatch):
     project.import_attractions(write("a.csv", CATALOGUE))
-    before, add = everything(project), Store.add
+    before, save = everything(project), Store.save
 
-    def add_and_stop(store, batch):
-        add(store, batch)
+    def save_and_stop(*arguments):
+        save(*arguments)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Store, "add", add_and_stop)
+    monkeypatch.setattr(Store, "save", save_and_stop)
     with pytest.raises(KeyboardInterrupt):
         project.import_attractions(write("a.csv", CATALOGUE.replace("Tang", "Song")))
     assert everything(project) == before
+
+
+def test_a_price_brings_its_own_currency(project):
+    def price_after(**row):
+        project.import_attractions([{"id": 1, "name": "A", **row}])
+        return project.show("A").price, project.show("A").currency
+
+    assert price_after(price="500 THB") == (500, "THB")
+    assert price_after(currency="EUR") == (500, "THB")
+    assert price_after(price="$15") == (15, None)
+    assert price_after(currency="USD") == (15, "USD")
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "records"])
+def test_an_export_imports_as_it_was(fill, cli, write, form):
+    project = fill(
+        "id,name,price,opening_hours,lat,lon,sources,style\n"
+        "1,A|甲,ask at the gate,varies,30,,a leaflet,=old\n2,B,5元,9am-5pm,30,100,,=old\n3,C,1.2340,,,,,",
+        "user,attraction,rating,time,comment,trip\nann,1,1,2024-05-31 10:00 GMT+8,Shut,solo\nann,2,,,,",
+        "head,relation,tail\n1,built_by,Wu",
+    )
+    copy = Project("copy")
+    for kind in "attractions", "reviews", "triples":
+        data = (
+            project.export(kind) if form == "records" else write(f"x.{form}", cli("export", kind, "--format", form).out)
+        )
+        getattr(copy, f"import_{kind}")(data, mode="append")
+    (places, *rest), (copied_places, *copied_rest) = everything(project), everything(copy)
+    assert [replace(each, sources={}) for each in copied_places] == [replace(each, sources={}) for each in places]
+    assert copied_rest == rest
+
+
+def test_only_ends_that_were_attractions_go_with_them(fill):
+    project = fill("name,city\nBeijing,\nLama Temple,X", triples="head,relation,tail\nLama Temple,built_by,Wu")
+    project.remove_source(1)
+    fill("id,name\nx,X", triples="head,relation,tail\nx,near,Beijing")
+    assert project.export("triples") == [("x", "near", "Beijing")]
+
+
+def test_triples_imported_again_still_wait_for_their_attraction(fill, write):
+    project, path = fill(CATALOGUE), write("t.csv", "head,relation,tail\n1,built_by,Wu\n")
+    project.import_triples(path)
+    project.remove_source(1)
+    project.import_triples(path)
+    assert project.export("triples") == []
+
+
+def test_triples_say_how_many_attractions_they_touch(fill, cli, write):
+    fill(CATALOGUE)
+    assert (
+        "touch 2 attractions" in cli("import", "triples", write("t.csv", "head,relation,tail\n1,near,2\n1,by,Wu")).err
+    )
+    assert "touch no attraction" in cli("import", "triples", write("u.csv", "head,relation,tail\n9,by,Wu")).err
 
 
 def test_the_sample_is_never_mixed_into_real_data(fill):

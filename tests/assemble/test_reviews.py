@@ -1,6 +1,11 @@
+import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
 
 from sightgraph import InputError, StoreError
+from sightgraph.assemble.loader import load_places
+from sightgraph.assemble.reviews import read_candidates, read_users
 
 CATALOGUE = "id,name\n1,Bell Tower\n2,Drum Tower"
 
@@ -41,6 +46,34 @@ def test_another_scale_maps_onto_one_to_five(fill):
         (3, "5"),
         (5, "10"),
     ]
+
+
+def test_a_rating_out_of_range_suggests_a_scale_that_fits(fill):
+    with pytest.raises(InputError, match="--rating-scale 0-100"):
+        fill(CATALOGUE, "user,attraction,rating\nann,1,88")
+
+
+def test_a_rating_column_is_found_or_its_absence_is_noted(fill, caplog):
+    assert fill(CATALOGUE, "User_Id,Place_Id,Place_Ratings\nann,1,1").export("reviews")[0].rating == 1
+    assert "no rating column" not in caplog.text
+    fill("", "user,attraction,verdict\nann,2,1")
+    assert "no rating column" in caplog.text
+
+
+def test_a_whole_number_with_a_point_finds_its_id(fill):
+    project = fill("id,name\n1,A\n2,B\n2.0,C", "user,attraction\nann,1.0\nann,2.0")
+    assert [each.attraction for each in project.export("reviews")] == ["1", "2.0"]
+
+
+@pytest.mark.parametrize("make", [list, np.array, pd.Series, pd.Index, pd.array, pl.Series])
+def test_users_and_candidates_come_as_any_single_column(fill, make):
+    assert read_users(make(["ann", "bo", "ann"])) == ["ann", "bo"]
+    assert read_candidates(make([2, 1]), load_places(fill(CATALOGUE).path)) == [1, 0]
+
+
+def test_a_list_of_users_is_not_told_of_an_option_of_import(write):
+    with pytest.raises(InputError, match=r"Head that column 'user'$"):
+        read_users(write("u.csv", "who\nann\n"))
 
 
 def test_reviews_before_attractions_say_what_to_do(project):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from decimal import Decimal
 
 import pandas as pd
 import polars as pl
@@ -54,6 +55,7 @@ FILES = {
     "headers.CSV": as_csv().replace("id,name,price", "ID, 景点名称 ,Price (RMB)"),
     "list.json": json.dumps(ROWS),
     "wrapped.json": json.dumps({"count": 2, "items": ROWS}),
+    "titled.json": json.dumps({"title": "Sights", "items": ROWS}),
     "lines.jsonl": "\n".join(map(json.dumps, ROWS)),
     "book.xlsx": as_workbook("Sights"),
     "table.parquet": as_parquet(),
@@ -76,6 +78,34 @@ def test_frames(project, make):
     assert stored(project) == ROWS
 
 
+def test_decimals_keep_every_digit(project):
+    project.import_attractions(
+        [{"id": Decimal(each), "name": "A"} for each in ("9007199254740993.00", "9007199254740992")]
+    )
+    assert [each.id for each in project.export("attractions")] == ["9007199254740992", "9007199254740993"]
+
+
+def test_a_row_of_data_does_not_beat_the_header_above_it(project, write):
+    project.import_attractions(write("a.csv", "Title,Sights\nname,kind,label\nA,x,y\nTitle,Town,y\n"))
+    assert [each.name for each in project.export("attractions")] == ["A", "Title"]
+
+
+def test_one_object_with_a_list_of_photos_is_one_row(project, write):
+    project.import_attractions(write("a.json", '{"name": "Bell Tower", "photos": [{"title": "front"}]}'))
+    assert [each.name for each in project.export("attractions")] == ["Bell Tower"]
+
+
+def test_only_a_number_cell_of_a_workbook_settles_its_own_point(project, write):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([("name", "price"), ("A", "1.200"), ("B", 1.234), ("C", 2.5)]):
+            sheet.write_row(number, 0, row)
+    with pytest.raises(InputError, match=r"row 2.*--decimal"):
+        project.import_attractions(path := write("a.xlsx", data.getvalue()))
+    project.import_attractions(path, decimal="comma")
+    assert [each.price for each in project.export("attractions")] == [1200, 1.234, 2.5]
+
+
 def test_two_fitting_sheets_need_a_choice(project, write):
     path = write("book.xlsx", as_workbook("North", "South"))
     with pytest.raises(InputError, match=r"North, South.*--sheet"):
@@ -96,6 +126,7 @@ def test_two_fitting_sheets_need_a_choice(project, write):
         ("a.csv", "name" + ",c" * 2000 + "\nA\n", "over the limit of 2,000"),
         ("a.json", '[{"name": "A"}', "not valid JSON at line 1"),
         ("a.json", '[{"name": ' + "[" * 100_000 + "]" * 100_000 + "}]", "nested more than 20 levels"),
+        ("a.geojson", "{}", "GeoJSON is not supported"),
         ("a.xlsx", "name\nA\n", "not a readable workbook"),
         ("a.parquet", as_parquet()[:-20], "not a readable Parquet file"),
         ("a.parquet", b"PAR1 damaged PAR1", "not a readable Parquet file"),

@@ -1,25 +1,27 @@
 """Rows of a catalogue, into attractions."""
 
-import hashlib
+import json
 import logging
 import re
-from collections import Counter
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.rows import Row, Rows
 from sightgraph.core.errors import CellError
 from sightgraph.core.geo import to_wgs84
 from sightgraph.core.names import counted, fold, split_values
-from sightgraph.core.records import Attraction
+from sightgraph.core.records import PLACE_FIELDS, Attraction
+from sightgraph.sources.table import Numeral
 from sightgraph.text.parse.durations import parse_minutes
 from sightgraph.text.parse.hours import parse_hours
 from sightgraph.text.parse.numbers import decimal_mark, parse_count, parse_decimal
 from sightgraph.text.parse.prices import parse_currency, parse_price
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _TEXT_FIELDS = (
     "country",
@@ -41,42 +43,43 @@ _OTHER_NAME = re.compile(
 
 
 def read_attractions(rows: Rows, options: ImportOptions) -> list[Attraction]:
-    """The good rows. Faults go to `rows.problems`."""
-    marks = {field: _decimal_mark(rows, field, options) for field in ("price", "visit_minutes")}
+    """The good rows, with the id "" where they have none. Faults go to `rows.problems`."""
+    stated = {"comma": ",", "point": ".", None: "." if rows.claim_export() else None}[options.decimal]
+    marks = {field: stated or _decimal_mark(rows, field) for field in ("price", "visit_minutes")}
     read = [(row, _attraction(row, options, marks)) for row in rows]
     read = [(row, attraction) for row, attraction in read if not row.is_bad]
     for field in _FREE_TEXT_FIELDS:
-        unread = [row for row, each in read if getattr(each, field) is None and row.value(field, bool)]
-        if unread:
+        if unread := [row for row, each in read if getattr(each, field) is None and row.value(field, bool)]:
             log.warning(
                 "%s: %s is unknown in %s whose text cannot be read, such as row %d (%r). The text is kept.",
-                *(
-                    rows.source,
-                    field,
-                    counted(len(unread), "row"),
-                    unread[0].number,
-                    unread[0].cells[field][:40],
-                ),
+                *(rows.source, field, counted(len(unread), "row"), unread[0].number, unread[0].cells[field][:40]),
             )
-    return _without_repeats(_with_ids(read, options.id_prefix))
+    unplaced = (row for row, each in read if each.latitude is None)
+    if halves := [row for row in unplaced if row.value("latitude", bool) != row.value("longitude", bool)]:
+        log.warning(
+            "%s: the position is unknown in %s with only one coordinate, such as row %d. The text is kept.",
+            *(rows.source, counted(len(halves), "row"), halves[0].number),
+        )
+    return _without_repeats(read)
 
 
-def _decimal_mark(rows: Rows, field: str, options: ImportOptions) -> str | None:
-    if options.decimal:
-        return "," if options.decimal == "comma" else "."
-    if rows.typed:
-        return "."
-    neighbours = (cell for other in ("latitude", "longitude", "rating") for cell in rows.column(other))
+def _decimal_mark(rows: Rows, field: str) -> str | None:
+    def mark(*fields: str) -> str | None:
+        return decimal_mark(cell for each in fields for cell in rows.column(each) if not isinstance(cell, Numeral))
+
     # A decimal comma elsewhere in the file settles it. A point does not: coordinates have one everywhere.
-    return decimal_mark(rows.column(field)) or ("," if decimal_mark(neighbours) == "," else None)
+    return mark(field) or ("," if mark("latitude", "longitude", "rating") == "," else None)
 
 
 def _attraction(row: Row, options: ImportOptions, marks: dict[str, str | None]) -> Attraction:
+    def amount(field: str, parse: Callable[[str, str | None], T]) -> T | None:
+        return row.value(field, lambda cell: parse(cell, "." if isinstance(cell, Numeral) else marks[field]))
+
     other_names = [cell for heading, cell in row.extra.items() if _OTHER_NAME.fullmatch(fold(heading))]
     names = split_values("|".join([row.cells.get("name", ""), row.cells.get("names", ""), *other_names]))
     if not names:
         row.fail("name", "the name is blank")
-    price, currency = row.value("price", partial(parse_price, mark=marks["price"])) or (None, None)
+    price, currency = amount("price", parse_price) or (None, None)
     values: dict[str, Any] = {
         **{field: row.text(field) for field in _TEXT_FIELDS},
         **{field: split_values(row.text(field) or "") for field in ("category", "dynasty")},
@@ -84,14 +87,23 @@ def _attraction(row: Row, options: ImportOptions, marks: dict[str, str | None]) 
         "price": price,
         "currency": currency or row.value("currency", parse_currency),
         "opening_hours": row.value("opening_hours", parse_hours),
-        "visit_minutes": row.value("visit_minutes", partial(parse_minutes, mark=marks["visit_minutes"])),
+        "visit_minutes": amount("visit_minutes", parse_minutes),
         "rating": row.value("rating", partial(_score, options=options)),
         "review_count": row.value("review_count", parse_count),
     }
-    original = {
+    original = (row.value("original", _exported_text) or {}) | {
         field: cell for field in _CLEANED_FIELDS if (cell := row.cells.get(field)) and not _says(cell, values[field])
     }
-    return Attraction(row.cells.get("id", ""), names, **values, extra=row.extra, original=original)
+    given = options.id_prefix + row.cells["id"] if "id" in row.cells else ""
+    return Attraction(given, names, **values, extra=row.extra, original=original)
+
+
+def _exported_text(cell: str) -> dict[str, str]:
+    try:
+        texts = json.loads(cell)
+    except (ValueError, RecursionError):
+        raise CellError("it is not the JSON that an export writes. Leave it blank") from None
+    return {field: text for field in _CLEANED_FIELDS if isinstance(text := texts.get(field), str)}
 
 
 def _says(cell: str, value: object) -> bool:
@@ -111,12 +123,10 @@ def _score(cell: str, options: ImportOptions) -> float | None:
 def _position(row: Row, options: ImportOptions) -> tuple[float, float] | None:
     latitude = row.value("latitude", partial(_degrees, limit=90))
     longitude = row.value("longitude", partial(_degrees, limit=180))
-    if latitude is not None and longitude is not None:
-        # 0, 0 is open sea, and what many exports write for unknown.
-        return to_wgs84(latitude, longitude, options.crs) if latitude or longitude else None
-    if not row.is_bad and (latitude is not None or longitude is not None):
-        row.fail("latitude" if latitude is None else "longitude", "only one of the two coordinates is given")
-    return None
+    # 0, 0 is open sea, and what many exports write for unknown.
+    if latitude is None or longitude is None or not (latitude or longitude):
+        return None
+    return to_wgs84(latitude, longitude, options.crs)
 
 
 def _degrees(cell: str, limit: int) -> float:
@@ -126,36 +136,21 @@ def _degrees(cell: str, limit: int) -> float:
     return degrees
 
 
-def _with_ids(read: list[tuple[Row, Attraction]], prefix: str) -> list[tuple[Row, Attraction]]:
-    """Give a row without an id one that survives reordering: its name and city, and its spot if need be."""
-
-    def spot(attraction: Attraction) -> str:
-        where = attraction.district, attraction.address, attraction.latitude, attraction.longitude
-        return hashlib.sha256(repr(where).encode()).hexdigest()[:6]
-
-    spots = Counter(name for name, _ in {(default_id(each), spot(each)) for _, each in read if not each.id})
-
-    def id_of(attraction: Attraction) -> str:
-        if attraction.id:
-            return attraction.id
-        name = default_id(attraction)
-        return f"{name} {spot(attraction)}" if spots[name] > 1 else name
-
-    return [(row, each if each.id and not prefix else replace(each, id=prefix + id_of(each))) for row, each in read]
-
-
 def default_id(attraction: Attraction) -> str:
     return f"{attraction.name} ({attraction.city})" if attraction.city else attraction.name
 
 
 def _without_repeats(read: list[tuple[Row, Attraction]]) -> list[Attraction]:
-    first: dict[str, tuple[Row, Attraction]] = {}
+    first: dict[object, tuple[Row, Attraction]] = {}
     repeats = []
     for row, attraction in read:
-        earlier_row, earlier = first.setdefault(attraction.id, (row, attraction))
+        key = attraction.id or (attraction.name, *(getattr(attraction, field) for field in PLACE_FIELDS))
+        earlier_row, earlier = first.setdefault(key, (row, attraction))
         if earlier != attraction:
             what = "id" if "id" in row.cells else "name and place"
-            cause = f"row {earlier_row.number} has the same {what} ({attraction.id!r}) but other values"
+            cause = (
+                f"row {earlier_row.number} has the same {what} ({attraction.id or attraction.name!r}) but other values"
+            )
             row.fail("id" if "id" in row.cells else "name", f"{cause}. Give each its own id, or keep one")
         elif earlier_row is not row:
             repeats.append(row)

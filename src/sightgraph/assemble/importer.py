@@ -1,20 +1,24 @@
 """An import from start to end: read every file, check every row, then store all of it or nothing."""
 
 import logging
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple, cast
 
 from sightgraph.assemble.attractions import read_attractions
 from sightgraph.assemble.columns import SYNONYMS, Columns
+from sightgraph.assemble.ids import check_ids, with_ids
 from sightgraph.assemble.loader import load_places
-from sightgraph.assemble.merge import merge_reviews
+from sightgraph.assemble.merge import merge_attractions, merge_reviews
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.reviews import read_reviews
 from sightgraph.assemble.rows import Rows
+from sightgraph.assemble.triples import link_ends, read_triples
+from sightgraph.assemble.versions import Clue, Outcome, save_version
 from sightgraph.core.errors import ConfigError, InputError, NotFoundError, Problem, StoreError
-from sightgraph.core.names import clean, counted, fold
+from sightgraph.core.names import clean, counted, fold, split_values
 from sightgraph.core.progress import Progress
 from sightgraph.core.records import Attraction, Kind, Record, Triple
 from sightgraph.graph.places import Places
@@ -34,8 +38,16 @@ class ImportReport:
     source: str
     kind: Kind
     rows: int
-    outcome: Literal["added", "replaced", "unchanged"]
+    outcome: Outcome
     skipped: tuple[Problem, ...] = ()
+
+
+class _File(NamedTuple):
+    name: str
+    key: str | None
+    records: Sequence[Record]
+    problems: tuple[Problem, ...]
+    skipped: set[Clue]
 
 
 def import_data(
@@ -45,22 +57,22 @@ def import_data(
         raise ConfigError("Give at least one file.")
     if options.source and len(inputs) > 1:
         raise ConfigError("A source's name is for one file; import the files one at a time.")
-    places = load_places(folder) if kind != "attractions" and exists(folder) else Places([], [], [])
+    places = load_places(folder) if kind == "reviews" and exists(folder) else Places([], [], [])
     if kind == "reviews" and not places.ids:
         raise StoreError("Reviews refer to attractions. Import those first: sightgraph import attractions FILE")
-    read = [_read(kind, data, options, places, progress) for data in inputs]
-    problems = [problem for _, _, found in read for problem in found]
+    files = [_read(folder, kind, data, options, places, progress) for data in inputs]
+    problems = [problem for file in files for problem in file.problems]
     if problems and not options.skip_bad_rows:
         bad = counted(len({(problem.source, problem.row) for problem in problems}), "bad row")
         raise InputError(problems, f"Nothing was imported: {bad}. Fix the file, or pass --skip-bad-rows.")
-    for batch, _, found in read:
-        if not batch.rows and (found or options.mode != "replace"):
-            raise InputError([*found, Problem(batch.name, "there is no row to import")])
+    for file in files:
+        if not file.records and (file.problems or options.mode != "replace"):
+            raise InputError([*file.problems, Problem(file.name, "there is no row to import")])
     reports = []
     with open_store(folder, write=True) as store:
-        for batch, records, found in read:
-            outcome = _store(store, batch, records, options)
-            reports.append(ImportReport(batch.name, kind, len(batch.rows), outcome, tuple(found)))
+        for file in files:
+            outcome = save_version(store, _batch(store, kind, file, options), file.skipped, options)
+            reports.append(ImportReport(file.name, kind, len(file.records), outcome, file.problems))
         if any(report.outcome != "unchanged" for report in reports):
             _note_effects(store, kind)
     for problem in problems:
@@ -70,107 +82,82 @@ def import_data(
 
 def remove_source(folder: Path, source_id: int) -> Source:
     with open_store(folder, write=exists(folder)) as store:
-        for source in store.sources():
-            if source.id == source_id:
-                store.remove(source)
-                _note_effects(store, source.kind)
-                return source
+        source = _source(store, source_id)
+        store.remove(source)
+        _note_effects(store, source.kind)
+        return source
+
+
+def restore_source(folder: Path, source_id: int) -> Source:
+    with open_store(folder, write=exists(folder)) as store:
+        source = _source(store, source_id)
+        if not source.retired:
+            raise ConfigError(f"Source {source_id} is not retired. List those that are with: sightgraph sources")
+        if attractions := [record for record in store.records(source).values() if isinstance(record, Attraction)]:
+            check_ids(store, source.name, attractions, (), "First remove the sources that use those ids now")
+        store.restore(source)
+        _note_effects(store, source.kind)
+        return _source(store, source_id)
+
+
+def _source(store: Store, source_id: int) -> Source:
+    for source in store.sources():
+        if source.id == source_id:
+            return source
     raise NotFoundError(f"There is no source {source_id}. List them with: sightgraph sources")
 
 
-def _read(
-    kind: Kind, data: Data, options: ImportOptions, places: Places, progress: Progress
-) -> tuple[Batch, Sequence[Record], list[Problem]]:
+def _read(folder: Path, kind: Kind, data: Data, options: ImportOptions, places: Places, progress: Progress) -> _File:
     fixed = {name: clean(str(value)) for name, value in options.values.items()}
     columns = Columns(SYNONYMS[kind], _REQUIRED[kind], options.columns, fixed)
     table = read_table(data, columns.recognise, encoding=options.encoding, sheet=options.sheet)
-    rows = Rows(table, columns, progress)
+    rows = Rows(table, columns, progress, advice="Add a header, or name the column with --column {}=HEADER")
     if renamed := rows.renamed():
-        log.info("%s: read %s.", rows.source, ", ".join(f"{old!r} as {new}" for new, old in renamed.items()))
+        pairs = ", ".join(f"{old!r} as {new}" for new, old in renamed.items())
+        log.info("%s: read %s. To undo one, name no column for it: --column %s=", rows.source, pairs, [*renamed][-1])
     records: Sequence[Record]
     if kind == "attractions":
         records = read_attractions(rows, options)
-    elif kind == "reviews":
-        records = read_reviews(rows, options, places)
     else:
-        records = _read_triples(rows, options.id_prefix, places)
+        records = read_reviews(rows, options, places) if kind == "reviews" else read_triples(rows)
+    if others := rows.other_columns():
+        fate = "left out" if kind == "triples" else "kept as extra"
+        log.info("%s: %s: %s.", rows.source, fate, ", ".join(repr(heading[:40]) for heading in others))
     key = options.source
     if key is None and (path := path_of(data)):
         # The source's name has the sheet in it, and each sheet is a source of its own.
-        key = printable(str(path.resolve().parent / rows.source))
-    problems = sorted(rows.problems, key=lambda problem: problem.row or 0)
-    return Batch(kind, options.source or rows.source, key, records), records, problems
+        key = printable(_path_from(folder, path.resolve().parent / rows.source))
+    problems = tuple(sorted(rows.problems, key=lambda problem: problem.row or 0))
+    return _File(options.source or rows.source, key, records, problems, _clues(rows, options.id_prefix))
 
 
-def _read_triples(rows: Rows, prefix: str, places: Places) -> list[Triple]:
-    def end(text: str) -> str:
-        return prefix + text if prefix + text in places.by_id else text
-
-    triples = []
-    for row in rows:
-        head, relation, tail = map(row.required, Triple._fields)
-        if not row.is_bad:
-            triples.append(Triple(end(head), relation, end(tail)))
-    return list(dict.fromkeys(triples))
+def _path_from(folder: Path, file: Path) -> str:
+    """Relative, so that the data and the project can move together; no such path leads to another drive."""
+    start = folder.resolve()
+    return (Path(os.path.relpath(file, start)) if file.drive == start.drive else file).as_posix()
 
 
-def _store(
-    store: Store, batch: Batch, records: Sequence[Record], options: ImportOptions
-) -> Literal["added", "replaced", "unchanged"]:
-    sources = [source for source in store.sources() if source.kind == batch.kind]
-    earlier = [source for source in sources if batch.key is not None and source.key == batch.key]
-    if options.mode == "replace":
-        outdated = earlier
-        if [source.digest for source in earlier] == [batch.digest]:
-            return "unchanged"
-    else:
-        # A copy under another name is known already, but not where it would revert this file's last version.
-        if any(source.digest == batch.digest for source in earlier or sources):
-            return "unchanged"
-        outdated = earlier[-1:] if earlier and not options.mode and _is_revision(store, earlier[-1], batch) else []
-    for source in outdated:
-        store.remove(source)
-    if not options.same_ids:
-        _check_ids(store, batch.name, [record for record in records if isinstance(record, Attraction)])
-    store.add(batch)
-    return "replaced" if outdated else "added"
+def _clues(rows: Rows, prefix: str) -> set[Clue]:
+    """For each bad row, the most telling of the cells that it has."""
+    clues = set()
+    for row in rows.bad:
+        for field in "id", "name", "user", "attraction", "head", "tail":
+            if text := row.cells.get(field):
+                spellings = map(fold, split_values(text)) if field == "name" else [text]
+                clues |= {(field, prefix + each if field in ("id", "attraction") else each) for each in spellings}
+                break
+    return clues
 
 
-def _is_revision(store: Store, earlier: Source, batch: Batch) -> bool:
-    """Whether a changed file is a new version of the old one, rather than the next batch under the same name."""
-    old, new = store.identities(earlier), batch.identities()
-    if new <= old or 2 * len(old & new) >= len(old):
-        if gone := len(old - new):
-            log.warning("%s: removed %s that the file no longer has.", batch.name, counted(gone, "row"))
-        return True
-    log.warning(
-        "%s has little in common with its last import, so its rows are added to those. "
-        "To keep only the new rows, import it again with --mode replace.",
-        batch.name,
-    )
-    return False
-
-
-def _check_ids(store: Store, source: str, attractions: list[Attraction]) -> None:
-    """Stop two catalogues that each number their rows from 1 from being merged row by row."""
-    if not attractions:
-        return
-    stored: dict[str, list[str]] = {}
-    for _, attraction in store.attractions():
-        stored.setdefault(attraction.id, []).extend(attraction.names)
-    shared = [attraction for attraction in attractions if attraction.id in stored]
-    clashes = [each for each in shared if set(map(fold, each.names)).isdisjoint(map(fold, stored[each.id]))]
-    if not clashes:
-        return
-    first = clashes[0]
-    cause = (
-        f"the project has other names for {counted(len(clashes), 'id')}: "
-        f"{first.id!r} is {stored[first.id][0]!r} there and {first.name!r} here."
-    )
-    if 2 * len(clashes) > len(shared):
-        advice = "If they are the same places, pass --same-ids. If not, pass --id-prefix TEXT, for their reviews too"
-        raise InputError.about(source, f"{cause} {advice}")
-    log.warning("%s: %s Most names agree, so both are kept as names of one place.", source, cause)
+def _batch(store: Store, kind: Kind, file: _File, options: ImportOptions) -> Batch:
+    """A file's records, tied to the attractions that the store has by now."""
+    records, links = file.records, {}
+    if kind == "attractions":
+        records = with_ids(store, cast("list[Attraction]", records), file.key, options.id_prefix)
+    elif kind == "triples":
+        attractions = list(merge_attractions(store.attractions()))
+        links = link_ends(file.name, cast("list[Triple]", records), attractions, options.id_prefix)
+    return Batch(kind, file.name, file.key, options.to_json(), records, links)
 
 
 def _note_effects(store: Store, kind: Kind) -> None:

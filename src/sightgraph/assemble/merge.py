@@ -9,9 +9,9 @@ from sightgraph.core.records import Attraction, Review
 
 
 def merge_attractions(versions: Iterable[tuple[str, Attraction]]) -> Iterator[Attraction]:
-    """Merge (source, attraction) pairs that come by id, oldest first.
+    """Merge (source, attraction) pairs that come by id, in rising precedence.
 
-    The newest source that knows a value gives it; every name is kept.
+    The last source that knows a value gives it, and a price brings its own currency. Every name is kept.
     """
     for _, group in groupby(versions, key=lambda version: version[1].id):
         values: dict[str, Any] = {}
@@ -24,6 +24,11 @@ def merge_attractions(versions: Iterable[tuple[str, Attraction]]) -> Iterator[At
             names = distinct((*attraction.names, *names)) if names else attraction.names
             for field in "names", "extra", "original":
                 known.pop(field, None)
+            if "price" in known:
+                for held in values, original, sources:
+                    held.pop("currency", None)
+            elif "price" in values and "currency" in values:
+                known.pop("currency", None)
             values |= known
             extra |= attraction.extra
             # Unread text must not pose as the original of another source's value.

@@ -1,5 +1,6 @@
 """What a user can tell an import."""
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,8 +11,8 @@ from sightgraph.core.checks import check_choice
 from sightgraph.core.errors import CellError, ConfigError
 from sightgraph.core.geo import Crs
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
+from sightgraph.text.parse.times import DateOrder
 
-DateOrder = Literal["day-first", "month-first"]
 DecimalMark = Literal["point", "comma"]
 Mode = Literal["replace", "append"]
 
@@ -46,6 +47,13 @@ class ImportOptions:
         if self.rating_scale is not None and not self.scale[0] < self.scale[1]:
             raise ConfigError(f"rating_scale is {self.rating_scale!r}; give it as LOW-HIGH, such as 1-10.")
 
+    def to_json(self) -> str:
+        """The options that differ from the defaults."""
+        given = {
+            name: value for name, usual in vars(ImportOptions()).items() if (value := getattr(self, name)) != usual
+        }
+        return json.dumps(given, default=lambda value: dict(value) if isinstance(value, Mapping) else str(value))
+
     @cached_property
     def scale(self) -> tuple[float, float]:
         found = re.fullmatch(r"(?:(-?\d+(?:\.\d+)?)-)?(\d+(?:\.\d+)?)", str(self.rating_scale))
@@ -55,7 +63,8 @@ class ImportOptions:
         """A rating of the file's scale, on the project's scale of 1 to 5. Half a star is let through."""
         if self.rating_scale is None:
             if not 0 < rating <= HIGHEST_RATING:
-                raise CellError(f"{rating:g} is outside 1 to 5. Give another scale as --rating-scale 0-10")
+                fitting = next((f"0-{top}" for top in (5, 10, 100) if 0 <= rating <= top), "LOW-HIGH")
+                raise CellError(f"{rating:g} is outside 1 to 5. Give another scale as --rating-scale {fitting}")
             return rating
         low, high = self.scale
         if not low <= rating <= high:

@@ -1,5 +1,7 @@
 """Rows that refer to attractions: reviews, and the lists that `recommend` and `predict` read."""
 
+import logging
+import re
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 
@@ -11,7 +13,9 @@ from sightgraph.core.records import Review
 from sightgraph.graph.places import Places
 from sightgraph.sources.read import Data, read_table
 from sightgraph.text.parse.numbers import parse_decimal
-from sightgraph.text.parse.times import day_comes_first, parse_time
+from sightgraph.text.parse.times import date_order, parse_time
+
+log = logging.getLogger(__name__)
 
 _FIELDS = {
     "user": SYNONYMS["reviews"]["user"],
@@ -22,9 +26,14 @@ _FIELDS = {
 
 def read_reviews(rows: Rows, options: ImportOptions, places: Places) -> list[Review]:
     """The good rows. Faults go to `rows.problems`."""
-    order = options.date_order
-    day_first = order == "day-first" if order else day_comes_first(rows.column("time"))
-    find, time = _finder(places, "attraction", options.id_prefix), partial(parse_time, day_first=day_first)
+    order = options.date_order or date_order(rows.column("time"))
+    find, time = _finder(places, "attraction", options.id_prefix), partial(parse_time, order=order)
+    if not rows.has("rating"):
+        log.warning(
+            "%s: there is no rating column, so each row is a visit and counts as a like. "
+            "If there is one, name it with --column rating=HEADER.",
+            rows.source,
+        )
     stars = cache(lambda cell: options.stars(parse_decimal(cell)))
     reviews = []
     for row in rows:
@@ -63,11 +72,13 @@ def read_pairs(data: Data, places: Places) -> list[tuple[str, int]]:
 
 
 def _rows(data: Data, *fields: str) -> Rows:
-    """A single column may also come as a plain list of ids."""
+    """A single column may also come as a plain list, series or array of ids."""
+    if len(fields) == 1 and len(getattr(data, "shape", ())) == 1:
+        data = data.to_frame(name=fields[0]) if hasattr(data, "to_frame") else list(data)
     if len(fields) == 1 and isinstance(data, list | tuple | set):
         data = [each if isinstance(each, Mapping) else {fields[0]: each} for each in data]
     columns = Columns({field: _FIELDS[field] for field in fields}, fields)
-    return Rows(read_table(data, columns.recognise), columns)
+    return Rows(read_table(data, columns.recognise), columns, advice="Head that column {!r}")
 
 
 def _check(rows: Rows) -> None:
@@ -80,10 +91,12 @@ def _finder(places: Places, field: str, prefix: str = "") -> Callable[[Row], int
 
     @cache
     def matches(place: str) -> list[int]:
-        if not prefix:
-            return places.matches(place)
         # With a prefix, the bare id belongs to another catalogue.
-        return places.matches(prefix + place) or places.named(place)
+        found = places.matches(prefix + place) or places.named(place)
+        # pandas writes whole numbers as 1.0 once their column has a gap.
+        if not found and (whole := re.fullmatch(r"(-?\d{1,15})\.0", place)) and prefix + whole[1] in places.by_id:
+            return [places.by_id[prefix + whole[1]]]
+        return found
 
     def find(row: Row) -> int:
         place = row.required(field)

@@ -34,6 +34,8 @@ class Row:
     is_bad: bool = False
 
     def fail(self, field: str | None, cause: str) -> None:
+        if not self.is_bad:
+            self.table.bad.append(self)
         self.is_bad = True
         column = None if field is None else self.table.heading(field)
         self.table.problems.append(Problem(self.table.source, cause, self.number, column))
@@ -64,11 +66,12 @@ def is_blank(cell: str) -> bool:
 
 
 class Rows:
-    """A table matched to the fields of one kind of file."""
+    """A table matched to the fields of one kind of file. `advice` says what to do if the field {} has no column."""
 
-    def __init__(self, table: Table, columns: Columns, progress: Progress = silent) -> None:
-        self.source, self.typed = table.source, table.typed
+    def __init__(self, table: Table, columns: Columns, progress: Progress = silent, *, advice: str) -> None:
+        self.source = table.source
         self.problems: list[Problem] = []
+        self.bad: list[Row] = []
         self._table, self._progress = table, progress
         self._fixed, self._field_names = columns.fixed, columns.fields
         self._positions = columns.match(table.header)
@@ -76,10 +79,9 @@ class Rows:
             raise InputError.about(self.source, "the header holds a NUL or other bytes that are not text")
         # A JSON file or frame with no rows has no header to check.
         if (missing := columns.missing(self._positions)) and (table.header or table.rows):
-            wanted = ", ".join(repr(columns.chosen.get(name, name)) for name in missing)
+            wanted = ", ".join(repr(columns.chosen.get(name) or name) for name in missing)
             seen = ", ".join(heading[:40] for heading in table.header[:30])
-            advice = f"Add a header, or name the column with --column {missing[0]}=HEADER"
-            raise InputError.about(self.source, f"no column for {wanted} among: {seen}. {advice}")
+            raise InputError.about(self.source, f"no column for {wanted} among: {seen}. {advice.format(missing[0])}")
         self._extra = self._name_other_columns()
 
     def _name_other_columns(self) -> dict[str, int]:
@@ -91,7 +93,9 @@ class Rows:
             if fold(heading) in taken:
                 raise InputError.about(self.source, f"two columns are headed {heading!r}. Rename one")
             name = heading or f"column {position + 1}"
-            extra[f"{name} {position + 1}" if name in extra else name] = position
+            while name in extra:
+                name += f" {position + 1}"
+            extra[name] = position
         return extra
 
     def heading(self, field: str) -> str:
@@ -101,8 +105,33 @@ class Rows:
         """The fields that were read from a column of another name."""
         return {name: self.heading(name) for name in self._positions if fold(self.heading(name)) != name}
 
+    def has(self, field: str) -> bool:
+        return field in self._positions or field in self._fixed
+
+    def other_columns(self) -> list[str]:
+        """The columns that are no field's and hold something."""
+        filled = [name for name, position in self._extra.items() if any(self._cells(position))]
+        return [*filled, *(name for name in self._fixed if name not in self._field_names)]
+
+    def claim_export(self) -> bool:
+        """Whether these are exported attractions. If so, `original` becomes a field and `sources` is left out."""
+        notes = [self._extra.get(name) for name in ("original", "sources")]
+        if None in notes or not all(cell[:1] in "{" for at in notes for cell in self._cells(at)):
+            return False
+        self._positions["original"] = self._extra.pop("original")
+        del self._extra["sources"]
+        # The export put _ after each of the user's headings that was one of its own.
+        own = {*self._field_names, "original", "sources"}
+        self._extra = {
+            name[:-1] if name[:-1] in own and name[-1] == "_" else name: at for name, at in self._extra.items()
+        }
+        return True
+
     def column(self, field: str) -> Iterator[str]:
-        if (position := self._positions.get(field)) is not None:
+        return self._cells(self._positions.get(field))
+
+    def _cells(self, position: int | None) -> Iterator[str]:
+        if position is not None:
             yield from (cells[position] for _, cells in self._table.rows if position < len(cells))
 
     def __iter__(self) -> Iterator[Row]:
@@ -114,7 +143,7 @@ class Rows:
         for done, (number, cells) in enumerate(rows):
             if done % 20_000 == 0:
                 self._progress(f"Reading {self.source}", done, len(rows))
-            if not self.typed and len(header) > 1 and cells == header:
+            if not self._table.typed and len(header) > 1 and cells == header:
                 log.info("%s, row %d: passed over a repeat of the header.", self.source, number)
                 continue
             short += any(header[len(cells) :])

@@ -1,5 +1,6 @@
 """Commands that put data in and take it out."""
 
+import json
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -24,7 +25,9 @@ _TABLE_COLUMNS = {
 def import_(
     kind: KindArgument,
     files: Annotated[list[Path], Argument(metavar="FILE", help="CSV, Excel, JSON or Parquet.", readable=False)],
-    column: Annotated[Assignments, Option(metavar="FIELD=HEADER", help="Read a field from this column.")] = None,
+    column: Annotated[
+        Assignments, Option(metavar="FIELD=HEADER", help="Read a field from this column; FIELD= from none.")
+    ] = None,
     values: Annotated[
         Assignments,
         Option("--set", metavar="FIELD=VALUE", help="The value of a field wherever a row lacks it."),
@@ -33,7 +36,9 @@ def import_(
     encoding: Annotated[str | None, Option(metavar="NAME", help="The text encoding; else detected.")] = None,
     sheet: Annotated[str | None, Option(metavar="NAME", help="The sheet of a workbook.")] = None,
     rating_scale: Annotated[str | None, Option(metavar="LOW-HIGH", help="The file's scale; else 1-5.")] = None,
-    date_order: Annotated[Literal["day-first", "month-first"] | None, Option(help="How to read 03/04/2024.")] = None,
+    date_order: Annotated[
+        Literal["day-first", "month-first", "year-first"] | None, Option(help="How to read 03/04/2024.")
+    ] = None,
     decimal: Annotated[Literal["point", "comma"] | None, Option(help="The decimal mark of prices.")] = None,
     skip_bad_rows: Annotated[bool, Option("--skip-bad-rows", help="Import the good rows; list the rest.")] = False,
     source: Annotated[str | None, Option(metavar="NAME", help="Know this file by a name, not by its path.")] = None,
@@ -78,16 +83,25 @@ def import_(
 
 
 def sources(
-    remove: Annotated[int | None, Option(metavar="ID", help="Undo the import with this id first.")] = None,
+    remove: Annotated[int | None, Option(metavar="ID", help="First delete this source's rows for good.")] = None,
+    restore: Annotated[int | None, Option(metavar="ID", help="First bring back these retired rows.")] = None,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
-    """List what has been imported, or undo an import."""
+    """List what has been imported, undo an import, or restore rows that a newer version dropped."""
     with opened(folder) as project:
         if remove is not None:
             note(f"Removed {project.remove_source(remove).name}.")
-        columns = "id", "kind", "name", "rows"
-        print_rows([{name: getattr(each, name) for name in columns} for each in project.sources()], form, columns)
+        if restore is not None:
+            restored = project.restore_source(restore)
+            note(f"Restored {counted(restored.rows, 'row')} of {restored.name}.")
+        rows = [
+            {name: getattr(each, name) for name in ("id", "kind", "name", "rows", "imported")}
+            | {"state": "retired" if each.retired else "kept" if each.origin else "current"}
+            | {"options": json.loads(each.options)}
+            for each in project.sources()
+        ]
+        print_rows(rows, form, ("id", "kind", "name", "rows", "state", "imported"))
 
 
 def stats(folder: Folder = None, form: Format = "table") -> None:

@@ -14,6 +14,9 @@ LIKE_RATING = 3.0
 VISIT_RATING = 4.0
 """What a visit without a rating, or a newcomer's like, weighs."""
 
+PLACE_FIELDS = ("country", "province", "city", "district", "address", "latitude", "longitude")
+"""The fields that tell attractions of one name apart."""
+
 
 @dataclass(frozen=True, slots=True)
 class Attraction:

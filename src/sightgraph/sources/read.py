@@ -7,6 +7,7 @@ from typing import Any
 import chardet
 
 from sightgraph.core.errors import ConfigError, InputError
+from sightgraph.core.records import Record
 from sightgraph.sources.columnar import read_frame, read_parquet
 from sightgraph.sources.delimited import read_delimited
 from sightgraph.sources.json_file import read_json
@@ -14,7 +15,7 @@ from sightgraph.sources.table import MAX_FILE_BYTES, Recognise, Table, from_mapp
 from sightgraph.sources.workbook import read_workbook
 
 Data = Any
-"""A file's path, a data frame (pandas, Polars, Arrow) or a list of dicts."""
+"""A file's path, a data frame (pandas, Polars, Arrow) or a list of dicts or of records."""
 
 _WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
 _JSON = {".json", ".jsonl", ".ndjson"}
@@ -30,15 +31,19 @@ def path_of(data: Data) -> Path | None:
 def read_table(data: Data, recognise: Recognise, *, encoding: str | None = None, sheet: str | None = None) -> Table:
     """A file's format follows its extension; any other extension is read as CSV."""
     path = path_of(data)
+    if isinstance(data, list | tuple):
+        return from_mappings("list", [each.to_dict() if isinstance(each, Record) else each for each in data])
     if path is None:
-        return from_mappings("list", data) if isinstance(data, list | tuple) else read_frame("data frame", data)
+        return read_frame("data frame", data)
     source, suffix, content = printable(path.name), path.suffix.lower(), _load(path)
+    if suffix == ".geojson":
+        raise InputError.about(source, "GeoJSON is not supported. Save it as CSV, with latitude and longitude columns")
     if suffix in _WORKBOOKS:
         return read_workbook(source, content, recognise, sheet)
     if suffix in _PARQUET:
         return read_parquet(source, content)
     text = _decode(source, content, encoding)
-    return read_json(source, text) if suffix in _JSON else read_delimited(source, text, recognise)
+    return read_json(source, text, recognise) if suffix in _JSON else read_delimited(source, text, recognise)
 
 
 def printable(name: str) -> str:

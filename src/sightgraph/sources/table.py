@@ -25,11 +25,15 @@ Recognise = Callable[[Sequence[str]], int]
 """How many known columns a row names, if it could be the header; otherwise 0."""
 
 
+class Numeral(str):
+    """A cell that was a number in its file, so that its point is a decimal point."""
+
+
 @dataclass(frozen=True)
 class Table:
     """`rows` pairs each row's number with its cells, and holds no empty row.
 
-    `typed` says that the format has numbers of its own, which are spelt here with a decimal point.
+    `typed` says that the format has values other than text.
     """
 
     source: str
@@ -39,10 +43,16 @@ class Table:
 
 
 def best_header(rows: Sequence[Sequence[str]], recognise: Recognise) -> tuple[tuple[int, int], int]:
-    """(merit, position) of the likeliest header. Merit is the columns recognised, then the cells filled."""
+    """(merit, position) of the likeliest header. Merit is the columns recognised, then the cells filled.
+
+    A row under one that could be the header is data, unless it is wider: then the one above is a title.
+    """
     merits = [(recognise(row), sum(map(bool, row))) for row in rows[:HEADER_SEARCH_ROWS]]
-    best = max(merits, default=(0, 0))
-    return best, merits.index(best) if merits else 0
+    if not merits:
+        return (0, 0), 0
+    best = merits.index(max(merits))
+    above = (at for at in range(best) if merits[at][0] and any(rows[at][merits[best][1] - 1 :]))
+    return merits[best], next(above, best)
 
 
 def from_grid(source: str, grid: list[list[str]], recognise: Recognise, *, typed: bool) -> Table:
@@ -98,8 +108,11 @@ def cell_text(value: object, depth: int = 0) -> str:
         return ""
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
-    if isinstance(value, float | np.floating | Decimal):
-        return _number_text(float(value))
+    if isinstance(value, float | np.floating):
+        return Numeral(_number_text(float(value)))
+    if isinstance(value, Decimal):
+        digits = "" if value.is_nan() else f"{value:f}"
+        return Numeral(digits.rstrip("0").rstrip(".") if "." in digits else digits)
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, Mapping):

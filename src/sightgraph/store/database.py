@@ -13,28 +13,32 @@ FILE = "sightgraph.sqlite"
 _WAIT_SECONDS = 60
 
 # Each source keeps its own rows, so that replacing or removing one restores what the others say.
+# `awaited` has the names and place of each absent attraction that stored reviews or triples refer to.
+# A triple's `head_id` and `tail_id` are the attractions that its ends meant when it was imported.
 _SCHEMA = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT,
-    digest TEXT NOT NULL, rows INTEGER NOT NULL
+    digest TEXT NOT NULL, rows INTEGER NOT NULL, imported TEXT NOT NULL, options TEXT NOT NULL,
+    origin INTEGER, retired INTEGER NOT NULL DEFAULT 0
 );
 CREATE TABLE attractions (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL, fields TEXT NOT NULL,
     PRIMARY KEY (source, id)
 );
 CREATE INDEX attractions_by_id ON attractions (id);
-CREATE TABLE ids_ever_used (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE awaited (id TEXT PRIMARY KEY, fields TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE reviews (
-    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, user TEXT NOT NULL,
+    id INTEGER PRIMARY KEY, source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, user TEXT NOT NULL,
     attraction TEXT NOT NULL, rating REAL, time TEXT, comment TEXT, extra TEXT
 );
 CREATE INDEX reviews_by_source ON reviews (source);
+CREATE INDEX reviews_by_user ON reviews (user, attraction);
 CREATE TABLE triples (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, head TEXT NOT NULL,
-    relation TEXT NOT NULL, tail TEXT NOT NULL
-);
-CREATE INDEX triples_by_source ON triples (source)
+    relation TEXT NOT NULL, tail TEXT NOT NULL, head_id TEXT, tail_id TEXT,
+    PRIMARY KEY (source, head, relation, tail)
+)
 """
 
 

@@ -7,7 +7,7 @@ from sightgraph.core.names import fold
 from sightgraph.text.parse.numbers import NUMBER, parse_amount
 
 _FREE = re.compile(
-    r"free(?: (?:entry|admission|entrance|of charge))?|免[费費](?:开放|開放|参观|參觀)?|免票|(?:เข้า(?:ชม)?)?ฟรี"
+    r"free(?: (?:entry|admission|entrance|of charge))?|免[费費](?:开放|開放|参观|參觀)?|免票|无需门票|(?:เข้า(?:ชม)?)?ฟรี"
 )
 # ¥ and $ each stand for several currencies, so they name none.
 _CURRENCIES = {
@@ -34,7 +34,7 @@ def parse_currency(text: str) -> str | None:
 
 def parse_price(text: str, mark: str | None) -> tuple[float, str | None] | None:
     """(amount, currency), or None for text that holds no single price."""
-    key = fold(text).rstrip("。.!")
+    key = fold(text).rstrip("。.!").removeprefix("门票").lstrip(": ")
     if _FREE.fullmatch(key):
         return 0.0, None
     found = _PRICE.fullmatch(key)

@@ -4,38 +4,38 @@ import re
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal
 
 from dateutil import parser
 
 from sightgraph.core.errors import CellError
 from sightgraph.text.parse.numbers import plain
 
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
+DateOrder = Literal["day-first", "month-first", "year-first"]
+
+_SHORT_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d:])")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _CJK = str.maketrans({"年": "-", "月": "-", "日": " ", "时": ":", "分": ":", "秒": " "})
 # Thai calendars count from 543 BC.
 _BUDDHIST_YEAR = re.compile(r"(?<![\d.,])25\d\d(?![\d.,])")
+# dateutil reads GMT+8 as POSIX does, as eight hours behind, so the name before an offset has to go.
+_NAMED_OFFSET = re.compile(r"(:\d\d(?:[.,]\d+)?(?: ?[AaPp][Mm])?|\d ?[AaPp][Mm]) ?(?![AP]M)[A-Z]{1,5} ?(?=[+-]\d)")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _LONGEST = 64
 
 
-def day_comes_first(cells: Iterable[str]) -> bool | None:
-    """Whether a column's dates such as 03/04/2024 start with the day; None if its cells do not settle it."""
-    orders = set()
-    for cell in cells:
-        if found := _YEAR_LAST.search(plain(cell)):
-            if int(found[3]) > 12:
-                orders.add(False)
-            elif int(found[1]) > 12 or found[2] == ".":
-                orders.add(True)
+def date_order(cells: Iterable[str]) -> DateOrder | None:
+    """The one order that fits all of a column's dates such as 03/04/2024; None if its cells do not settle it."""
+    fitting = [set(dates) for cell in cells if (found := _SHORT_DATE.search(plain(cell))) and (dates := _dates(found))]
+    orders = set.intersection(*fitting) if fitting else set()
     return orders.pop() if len(orders) == 1 else None
 
 
-def parse_time(text: str, day_first: bool | None) -> str:
+def parse_time(text: str, order: DateOrder | None) -> str:
     """ISO 8601 from any common spelling, Unix time or a spreadsheet's day number."""
     try:
-        moment = _read(plain(text), day_first)
+        moment = _read(plain(text), order)
     except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
         moment = None
     if moment is None or not 1800 <= moment.year <= 2200:
@@ -43,7 +43,7 @@ def parse_time(text: str, day_first: bool | None) -> str:
     return moment.isoformat()
 
 
-def _read(text: str, day_first: bool | None) -> datetime | None:
+def _read(text: str, order: DateOrder | None) -> datetime | None:
     if len(text) > _LONGEST:
         return None
     if _NUMBER.fullmatch(text) and len(text) not in (4, 8, 14):
@@ -53,9 +53,10 @@ def _read(text: str, day_first: bool | None) -> datetime | None:
         return datetime.fromisoformat(text)
     if re.fullmatch(r"\d{5}[.,]\d+", text):
         return _from_number(float(text.replace(",", ".")))
-    if found := _YEAR_LAST.search(text):
-        text = text.replace(found[0], _year_first(found, day_first))
+    if found := _SHORT_DATE.search(text):
+        text = text.replace(found[0], _date(found, order).isoformat())
     text = re.sub(r"[-:](?= |$)", "", text.translate(_CJK))
+    text = _NAMED_OFFSET.sub(r"\1 ", text)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         # Year 1 marks text that names no year, which the caller refuses.
@@ -69,17 +70,36 @@ def _zone(name: str | None, offset: int | None) -> int | None:
     return offset
 
 
-def _year_first(date: re.Match[str], day_first: bool | None) -> str:
-    first, second, year = int(date[1]), int(date[3]), int(date[4])
-    if day_first is None and first != second:
+def _date(found: re.Match[str], order: DateOrder | None) -> date:
+    dates = _dates(found, order)
+    if not dates:
+        raise ValueError(found[0])
+    if len(set(dates.values())) > 1:
+        options = " or ".join(f"--date-order {each}" for each in dates)
         raise CellError(
-            f"{date[0]!r} may have the day or the month first, and the column does not settle it. "
-            "Say which with --date-order day-first or --date-order month-first"
+            f"{found[0]!r} may be several dates, and the column does not settle it. Say which with {options}"
         )
-    day, month = (first, second) if day_first else (second, first)
-    if year < 100:
-        year += 2000 if year < 69 else 1900
-    return datetime(year, month, day).date().isoformat()
+    return dates.popitem()[1]
+
+
+def _dates(found: re.Match[str], order: DateOrder | None = None) -> dict[DateOrder, date]:
+    """The date under the given order, or under each that makes one."""
+    first, separator, second, last = found.groups()
+    readings: dict[DateOrder, tuple[str, str, str]] = {
+        "day-first": (last, second, first),
+        "month-first": (last, first, second),
+        "year-first": (first, second, last),
+    }
+    dates = {}
+    for name, (year, month, day) in readings.items():
+        if order in (name, None) and len(year) > 1 and len(day) < 3:
+            century = 0 if len(year) > 2 else 2000 if int(year) < 69 else 1900
+            with suppress(ValueError):
+                dates[name] = date(century + int(year), int(month), int(day))
+    # Where dates have dots, the month does not come first.
+    if separator == "." and "day-first" in dates:
+        dates.pop("month-first", None)
+    return dates
 
 
 def _from_number(value: float) -> datetime | None:
