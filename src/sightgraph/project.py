@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import logging
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
     from sightgraph.core.arrays import Flags
     from sightgraph.core.model import TrainedModel
     from sightgraph.graph.graph import Graph
-    from sightgraph.recommend.recommender import Recommender
     from sightgraph.recommend.results import Prediction, Recommendation
+    from sightgraph.recommend.scorer import Scorer
     from sightgraph.sources.read import Data
     from sightgraph.store.store import Source
 
@@ -41,6 +42,7 @@ class Project:
         self.path = Path(path or os.environ.get("SIGHTGRAPH_PROJECT") or "sightgraph-data").expanduser().absolute()
         self._progress = progress
         self._graphs, self._models = GraphLoader(self.path), ModelFiles(self.path)
+        self._held: tuple[TrainedModel, Graph, Scorer] | None = None
 
     def import_attractions(self, *data: Data, **options: Any) -> list[ImportReport]:
         """Import catalogues, all or nothing. The options are the fields of `ImportOptions`."""
@@ -65,7 +67,7 @@ class Project:
             self._import(kind, [path], {"source": f"sample {kind}", "mode": "replace"})
 
     def sources(self) -> list[Source]:
-        """What has been imported, oldest first."""
+        """What has been imported or retired. Where two disagree, the later one wins."""
         from sightgraph.store.database import open_store
 
         with open_store(self.path) as store:
@@ -76,6 +78,12 @@ class Project:
         from sightgraph.assemble.importer import remove_source
 
         return remove_source(self.path, source_id)
+
+    def restore_source(self, source_id: int) -> Source:
+        """Bring back the rows that a newer version of a file dropped, by their id in `sources`."""
+        from sightgraph.assemble.importer import restore_source
+
+        return restore_source(self.path, source_id)
 
     def stats(self) -> dict[str, int]:
         """The counts of attractions, reviews, users, entities and triples."""
@@ -112,38 +120,50 @@ class Project:
         user: str | None = None,
         *,
         like: str | Sequence[str] = (),
+        tastes: str | Sequence[str] = (),
         k: int = 10,
-        model: str | None = None,
+        model: str = "auto",
         candidates: Data | None = None,
+        variety: float = 0,
         language: str = "en",
         **filters: Any,
     ) -> list[Recommendation]:
         """A list with reasons, for a stored user or for a newcomer who likes some places.
 
-        With neither, the list is the popular attractions, marked as a fallback. `model` defaults to auto,
-        or to the newest trained model if auto is untrained. The filters are the fields of `Filters`.
+        `tastes`, such as "temples, Tang dynasty", put the places that suit them first. With nothing to go on,
+        the list is the popular attractions, marked as a fallback. `variety`, from 0 to 1, trades accuracy for
+        more kinds of place. The filters are city, category, max_price, currency, near and within_km.
         """
         from sightgraph.graph.visits import Visits
-        from sightgraph.recommend.recommender import stored_histories
+        from sightgraph.recommend.recommender import Recommender, Shape, user_rows
+        from sightgraph.recommend.tastes import by_taste, find_tastes
 
-        likes = [like] if isinstance(like, str | int) else list(like)
+        shape, likes = Shape(k, variety, language), _texts(like)
         if user is not None and likes:
             raise ConfigError("Give a user or some likes, not both.")
+        if not isinstance(user, str | Real | None):
+            raise ConfigError("Give one user's id. For several, call recommend_many.")
         revision, graph = self._catalogue()
         if user is None:
-            history = Visits.of_newcomer([graph.places.find(str(place)) for place in likes])
+            history = Visits.of_newcomer([graph.places.find(place) for place in likes])
         else:
-            history = stored_histories(graph, [user := str(user)])
-        recommender = self._recommender(revision, graph, model, _allowed(graph, candidates, filters), k, language)
-        return list(recommender.lists([user], history, reasons=True))
+            history = graph.visits.select(user_rows(graph, [user := _texts(user)[0]]))
+        allowed, stated = _allowed(graph, candidates, filters), find_tastes(graph, _texts(tastes))
+        scorer = self._scorer(model, revision, graph)
+
+        def list_among(among: Flags) -> Iterator[Recommendation]:
+            return Recommender(graph, scorer, allowed & among, shape).lists([user], history, reasons=True)
+
+        return by_taste(graph, stated, shape, list_among) if stated else list(list_among(allowed))
 
     def recommend_many(
         self,
         users: Data | Sequence[str] | None = None,
         *,
         k: int = 10,
-        model: str | None = None,
+        model: str = "auto",
         candidates: Data | None = None,
+        variety: float = 0,
         language: str = "en",
         reasons: bool = True,
         **filters: Any,
@@ -153,12 +173,13 @@ class Project:
         Without reasons it is many times faster.
         """
         from sightgraph.assemble.reviews import read_users
-        from sightgraph.recommend.recommender import stored_histories
+        from sightgraph.recommend.recommender import Recommender, Shape, user_rows
 
-        revision, graph = self._catalogue()
-        ids = graph.users if users is None else read_users(users)
-        recommender = self._recommender(revision, graph, model, _allowed(graph, candidates, filters), k, language)
-        return recommender.lists(ids, stored_histories(graph, ids), reasons=reasons, progress=self._progress)
+        shape, (revision, graph) = Shape(k, variety, language), self._catalogue()
+        ids, allowed = graph.users if users is None else read_users(users), _allowed(graph, candidates, filters)
+        recommender = Recommender(graph, self._scorer(model, revision, graph), allowed, shape)
+        histories = graph.visits.select(user_rows(graph, ids))
+        return recommender.lists(ids, histories, reasons=reasons, progress=self._progress)
 
     def related(self, place: str, *, k: int = 12, language: str = "en", **filters: Any) -> list[Recommendation]:
         """Attractions of the same area, period, score and category, each with its `group`. Needs no model."""
@@ -167,17 +188,14 @@ class Project:
         graph = self._catalogue()[1]
         return related(graph, graph.places.find(str(place)), _allowed(graph, None, filters), k, language)
 
-    def predict(self, pairs: Data, *, model: str | None = None) -> list[Prediction]:
+    def predict(self, pairs: Data, *, model: str = "auto") -> list[Prediction]:
         """The rating from 1 to 5 for each row's `user` and `attraction`."""
         from sightgraph.assemble.reviews import read_pairs
-        from sightgraph.recommend.ratings import predict_ratings
-        from sightgraph.recommend.training import AUTO, scorer_of
+        from sightgraph.recommend.ratings import predictions
 
         revision, graph = self._catalogue()
-        wanted, name = read_pairs(pairs, graph.places), self._model_name(model)
-        # auto's method was chosen for its lists, which says nothing of its ratings.
-        scorer = None if name == AUTO else scorer_of(self._model(name), graph, revision)
-        return predict_ratings(graph, scorer, wanted)
+        wanted = read_pairs(pairs, graph.places)
+        return predictions(graph, self._model(model).arrays, self._scorer(model, revision, graph), wanted)
 
     def _import(self, kind: Kind, data: Sequence[Data], options: dict[str, Any]) -> list[ImportReport]:
         from sightgraph.assemble.importer import import_data
@@ -191,30 +209,29 @@ class Project:
             raise StoreError("The project has no attractions. Import some: sightgraph import attractions FILE")
         return revision, graph
 
-    def _model_name(self, name: str | None) -> str:
-        from sightgraph.recommend.training import AUTO, check_model
-
-        trained = self._models.names()
-        if name is None and trained and AUTO not in trained:
-            log.info("Using %s, the model trained last.", trained[0])
-            name = trained[0]
-        check_model(name or AUTO)
-        return name or AUTO
-
     def _model(self, name: str) -> TrainedModel:
+        from sightgraph.recommend.training import check_model
+
+        check_model(name)
         if (model := self._models.load(name)) is None:
             log.info("Training %s, which this project has not trained yet.", name)
         return model or self.train(name)
 
-    def _recommender(
-        self, revision: str, graph: Graph, model: str | None, allowed: Flags, k: int, language: str
-    ) -> Recommender:
-        from sightgraph.recommend.recommender import Recommender
+    def _scorer(self, name: str, revision: str, graph: Graph) -> Scorer:
+        """The last one is kept while its model and graph stay the same."""
         from sightgraph.recommend.training import scorer_of
 
-        return Recommender(
-            graph, scorer_of(self._model(self._model_name(model)), graph, revision), allowed, k, language
-        )
+        model, held = self._model(name), self._held
+        if held is None or held[0] is not model or held[1] is not graph:
+            held = self._held = model, graph, scorer_of(model, graph, revision)
+        return held[2]
+
+
+def _texts(values: object) -> list[str]:
+    """One value or several, spelt as an import would spell them."""
+    from sightgraph.sources.table import cell_text
+
+    return list(map(cell_text, values if isinstance(values, Iterable) and not isinstance(values, str) else [values]))
 
 
 def _allowed(graph: Graph, candidates: Data | None, filters: dict[str, Any]) -> Flags:
@@ -222,4 +239,7 @@ def _allowed(graph: Graph, candidates: Data | None, filters: dict[str, Any]) -> 
     from sightgraph.recommend.filters import Filters
 
     among = None if candidates is None else read_candidates(candidates, graph.places)
-    return from_settings(Filters, filters, "filtering").allowed(graph, among)
+    allowed = from_settings(Filters, filters, "filtering").allowed(graph, among)
+    if not allowed.any():
+        log.warning("No attraction meets the conditions.")
+    return allowed

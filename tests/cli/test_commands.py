@@ -94,9 +94,7 @@ def test_two_processes_give_the_same_lists(sample_copy, command, model):
     assert lists("2") == first
 
 
-@pytest.mark.parametrize(
-    ("arguments", "heavy"), [("--help", {"numpy", "scipy", "numba"}), ("recommend --user food-1", {"numba"})]
-)
+@pytest.mark.parametrize(("arguments", "heavy"), [("--help", {"numpy", "scipy", "numba"}), ("related 故宫", {"numba"})])
 def test_heavy_libraries_load_only_on_use(sample_copy, command, arguments, heavy):
     outcome = command(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
     loaded = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}

@@ -5,8 +5,8 @@ import sys
 import numpy as np
 from numba.core import caching
 
-from sightgraph.embed._jit import kernel
 from sightgraph.embed._simd import from_table, load, store, to_table, zeros
+from sightgraph.embed.jit import kernel
 
 TRAIN = """
 import hashlib

@@ -13,7 +13,7 @@ from sightgraph.recommend.methods import neighbours
 from sightgraph.recommend.methods.registry import METHODS
 
 USERS = [f"{taste}-{number}" for taste in ("food", "history", "outdoors") for number in range(1, 9)]
-pytestmark = pytest.mark.parametrize("model", ["auto", *METHODS])
+pytestmark = pytest.mark.parametrize("model", METHODS)
 
 
 def test_lists_are_full_ordered_and_unvisited(sample, model):

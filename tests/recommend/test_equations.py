@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from sightgraph.core.progress import silent
+from sightgraph.embed.config import Node2vecConfig
 from sightgraph.embed.vectors import TranslationVectors
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods import kg_cf
 from sightgraph.recommend.methods.neighbours import NeighbourScorer
-from sightgraph.recommend.methods.node2vec import Node2vecScorer, subgraphs
+from sightgraph.recommend.methods.node2vec import Node2vecScorer, embed_subgraphs, subgraphs
 from sightgraph.recommend.methods.translation import vector_similarity
 
 # Attractions 0, 1 and 2, then the tails x, y and z. Relation 0 is (ln 3, 0) and relation 1 is zero.
@@ -59,7 +61,7 @@ def test_equation_11_predicts_by_the_quotient_and_ranks_by_the_numerator(interes
     similarity = vector_similarity(np.array([[1.0], [3.0], [0.0]]))
     scorer = NeighbourScorer(similarity, 50, (1, 0), partial(kg_cf.fused_weights, *interests, 0.7))
     numerator = 0.61869 * 5 / 2 + 0.38131 * 3 / 4
-    assert_allclose(scorer.score(history(5, 3), np.array([2])), [[numerator]], rtol=1e-4)
+    assert_allclose(scorer.score(history(5, 3), np.array([2]), 10), [[numerator]], rtol=1e-4)
     assert_allclose(scorer.predict(history(5, 3), np.array([2])), numerator / (0.61869 / 2 + 0.38131 / 4), rtol=1e-4)
 
 
@@ -67,7 +69,7 @@ def test_equation_11_keeps_only_the_k_nearest():
     scorer = NeighbourScorer(vector_similarity(np.array([[1.0], [3.0], [9.0], [0.0]])), 2, (1, 0))
     assert_allclose(scorer.predict(history(1, 4, 5), np.array([3])), (1 / 2 + 4 / 4) / (1 / 2 + 1 / 4))
     # In a ranking the one-star visit adds nothing.
-    assert_allclose(scorer.score(history(1, 4, 5), np.array([3])), [[4 / 4]])
+    assert_allclose(scorer.score(history(1, 4, 5), np.array([3]), 10), [[4 / 4]])
 
 
 def test_item_cf_is_the_cosine_of_likes(fill):
@@ -76,20 +78,26 @@ def test_item_cf_is_the_cosine_of_likes(fill):
     assert (first.attraction, first.score) == ("2", pytest.approx(5 / math.sqrt(2 * 3), rel=1e-5))
 
 
-def test_node2vec_sums_scaled_cosines_and_places_a_newcomer_by_their_likes():
+def test_node2vec_sums_scaled_cosines_and_places_a_newcomer_by_their_likes(fill, graph_of):
     points = np.array([[[1, 0], [0, 1]], [[0, 1], [1, 0]], [[-1, 0], [1, 0]]], np.float32)
+    graph = graph_of(fill("name\nA\nB\nC", "user,attraction,rating\nann,A,5"))
     scorer = Node2vecScorer(
-        {
+        graph,
+        embed_subgraphs(graph, Node2vecConfig(), 0, silent)
+        | {
             "subgraphs": np.array(["a", "b"]),
             "weights": np.array([0.75, 0.25], np.float32),
             "attraction_vectors": points,
             "user_vectors": np.array([[[1, 0], [1, 0]]], np.float32),
-        }
+        },
     )
     # Cosines (1, 0, -1) and (0, 1, 1) scale to (1, 1/2, 0) and (0, 1, 1).
-    assert_allclose(scorer.score(history(5), np.arange(3)), [[0.75, 0.625, 0.25]])
+    assert_allclose(scorer.score(history(5), np.arange(3), 10), [[0.75, 0.625, 0.25]])
     # Ratings 5 and 3 give (5, 3)/8 and (3, 5)/8, which scale to (1, 4/5, 0) and (1, 0, 0).
-    assert_allclose(scorer.score(history(5, 3, user=-1), np.arange(3)), [[1, 0.6, 0]], atol=1e-6)
+    for newcomer_or_changed in -1, 0:
+        assert_allclose(
+            scorer.score(history(5, 3, user=newcomer_or_changed), np.arange(3), 10), [[1, 0.6, 0]], atol=1e-6
+        )
 
 
 def test_each_sub_graph_holds_one_relation_and_the_likes(fill, graph_of):

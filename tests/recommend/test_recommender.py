@@ -65,7 +65,7 @@ def test_no_likes_give_a_labelled_fallback(sample, user):
 
 def test_a_place_with_no_path_says_so(fill):
     project = fill("name,category\nA,Tomb\nB,Tomb\nC,Park\nD,Park")
-    assert "No short path" in project.recommend(like="A", model="kg-cf")[-1].reasons[0].text
+    assert "no short path" in project.recommend(like="A", model="kg-cf")[-1].reasons[0].text
 
 
 def test_a_new_place_is_recommended_through_its_attributes_without_training(fill):

@@ -2,19 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
 from sightgraph.assemble.attractions import default_id
 from sightgraph.assemble.entities import Entities
 from sightgraph.assemble.rows import is_blank
+from sightgraph.core.arrays import Indices
 from sightgraph.core.names import fold, split_values
 from sightgraph.core.records import Attraction, Review, Triple
 from sightgraph.graph import ontology
 from sightgraph.graph.graph import Graph
+from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.ontology import ATTRACTION, ATTRIBUTES, LOCATIONS, OTHER, USER
-from sightgraph.graph.visits import Visits
+from sightgraph.text.words import terms
 
 Fact = tuple[int, str, int]
 
@@ -35,7 +38,7 @@ def build_graph(attractions: Sequence[Attraction], reviews: Sequence[Review], tr
     relations = {name: index for index, name in enumerate(sorted({relation for _, relation, _ in facts}))}
     kinds = {name: index for index, name in enumerate(sorted(set(entities.kinds)))}
     numbered = sorted({(head, relations[relation], tail) for head, relation, tail in facts})
-    users, visits = _visits([*own.visits, *reviews], {each.id: index for index, each in enumerate(attractions)})
+    users, log = _log([*own.visits, *reviews], {each.id: index for index, each in enumerate(attractions)})
     numbers = np.array(
         [(each.latitude, each.longitude, each.price, each.rating, each.review_count) for each in attractions],
         float,
@@ -52,8 +55,9 @@ def build_graph(attractions: Sequence[Attraction], reviews: Sequence[Review], tr
         currencies=[each.currency for each in attractions],
         ratings=numbers[:, 3],
         review_counts=numbers[:, 4],
+        terms=_terms(" | ".join([*each.names, each.description or ""]) for each in attractions),
         users=users,
-        visits=visits,
+        log=log,
         stored_reviews=len(reviews),
     )
 
@@ -157,20 +161,18 @@ class _OwnTriples:
         return self._entities.add(new_kind, text)
 
 
-def _visits(reviews: Sequence[Review], attraction_indices: dict[str, int]) -> tuple[list[str], Visits]:
-    """One entry for each user and attraction, with the latest rating and the time of the first visit."""
+def _log(reviews: Sequence[Review], attraction_indices: dict[str, int]) -> tuple[list[str], ReviewLog]:
     users = sorted({review.user for review in reviews})
-    user_indices, stride = {user: index for index, user in enumerate(users)}, max(len(attraction_indices), 1)
-    keys = np.array([user_indices[each.user] * stride + attraction_indices[each.attraction] for each in reviews], int)
+    user_indices = {user: index for index, user in enumerate(users)}
+    who = np.array([user_indices[review.user] for review in reviews], np.int32)
+    where = np.array([attraction_indices[review.attraction] for review in reviews], np.int32)
     ratings = np.array([review.rating for review in reviews], float)
     seconds = np.array([review.seconds for review in reviews], float)
-    # Within a pair, the last in this order is the latest rated review; the sort is stable.
-    order = np.lexsort((np.nan_to_num(seconds, nan=-np.inf), ~np.isnan(ratings), keys))
-    pairs, starts, counts = np.unique(keys[order], return_index=True, return_counts=True)
-    return users, Visits(
-        users=np.arange(len(users)),
-        offsets=np.searchsorted(pairs // stride, np.arange(len(users) + 1)),
-        attractions=(pairs % stride).astype(np.int32),
-        ratings=ratings[order][starts + counts - 1],
-        seconds=np.fmin.reduceat(seconds[order], starts),
-    )
+    order = np.lexsort((where, np.nan_to_num(seconds, nan=-np.inf), who))
+    words = _terms(reviews[row].comment for row in order.tolist())
+    return users, ReviewLog(who[order], where[order], ratings[order], seconds[order], words)
+
+
+def _terms(texts: Iterable[str | None]) -> Indices:
+    pairs = ((row, term) for row, text in enumerate(texts) if text for term in terms(text))
+    return np.fromiter(chain.from_iterable(pairs), np.int32).reshape(-1, 2)

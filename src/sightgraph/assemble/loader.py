@@ -50,7 +50,7 @@ class GraphLoader:
                 graph = load_snapshot(self._folder, key)
                 if graph is None:
                     attractions = list(merge_attractions(store.attractions()))
-                    graph = build_graph(attractions, merge_reviews(store.reviews(with_text=False)), store.triples())
+                    graph = build_graph(attractions, merge_reviews(store.reviews(with_text=True)), store.triples())
                     save_snapshot(self._folder, key, graph)
                 self._held = revision, graph
             return self._held
@@ -60,7 +60,7 @@ class GraphLoader:
 def _code_fingerprint() -> str:
     """A graph that other code built is stale, whatever its version number said."""
     package, digest = Path(__file__).parent.parent, hashlib.sha256()
-    for layer in "assemble", "store", "graph", "core":
+    for layer in "assemble", "store", "graph", "text", "core":
         for path in sorted((package / layer).glob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()

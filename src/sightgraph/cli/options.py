@@ -21,10 +21,7 @@ Folder = Annotated[
 Format = Annotated[FormatName, Option("--format", case_sensitive=False, help="How results are printed.")]
 Place = Annotated[str, Argument(metavar="PLACE", help="An attraction's id or any of its names.")]
 Count = Annotated[int, Option("-k", metavar="N", help="How many attractions to list.")]
-Model = Annotated[
-    str | None,
-    Option(metavar="NAME", help="The model to use; else auto, or the newest model if auto is not trained."),
-]
+Model = Annotated[str, Option(metavar="NAME", help="auto, kg-cf, node2vec, transe-cf, item-cf, paths or popularity.")]
 Language = Annotated[Literal["en", "zh"], Option(help="The language of reasons and names.")]
 
 City = Annotated[str | None, Option(metavar="NAME", help="Only in this city.")]

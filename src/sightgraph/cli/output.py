@@ -68,7 +68,8 @@ def print_recommendations(lines: Iterable["Recommendation"], form: FormatName) -
 def print_entry(marker: str, line: "Recommendation", reasons: int) -> None:
     say(f"{marker} {_readable(line.name)}  (id {_readable(line.attraction)}, score {line.score:.4g})")
     for reason in line.reasons[:reasons]:
-        say(f"    {_readable(reason.text)}")
+        share = "" if reason.share is None or line.fallback else f"{reason.share:4.0%} "
+        say(f"    {share}{_readable(reason.text)}")
 
 
 def _print_json_list(rows: Iterable[Mapping[str, Any]]) -> None:

@@ -18,9 +18,7 @@ if TYPE_CHECKING:
 
 
 def train(
-    model: Annotated[
-        str, Option(metavar="NAME", help="auto, paths, kg-cf, node2vec, transe-cf, item-cf or popularity.")
-    ] = "auto",
+    model: Model = "auto",
     seed: Annotated[int, Option(metavar="N", help="The same data and seed give the same lists.")] = 0,
     settings: Annotated[
         list[str] | None,
@@ -29,19 +27,13 @@ def train(
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
-    """Train a model. auto tries every method on a validation slice and keeps the best."""
+    """Train a model. auto blends every signal, as far as held-out reviews bear it out."""
     typed = {name.replace("-", "_"): _typed(value) for name, value in assignments("--set", settings).items()}
     if typed.keys() & {"model", "seed"}:
         raise ConfigError("Give the model and the seed as --model and --seed.")
     with opened(folder) as project:
         trained = project.train(model, seed=seed, **typed)
-    summary = {
-        "model": trained.name,
-        "method": trained.method,
-        "seed": trained.seed,
-        "settings": trained.settings,
-    }
-    print_object(summary | {"validation_ndcg@10": trained.validation}, form)
+    print_object({"model": trained.name, "seed": trained.seed, "settings": trained.settings} | trained.summary, form)
 
 
 def _typed(text: str) -> object:
@@ -56,8 +48,12 @@ def recommend(
     user: Annotated[str | None, Option(metavar="ID", help="A user who has reviews.")] = None,
     users: Annotated[Path | None, Option(metavar="FILE", help="A file with the column user.")] = None,
     like: Annotated[list[str] | None, Option(metavar="PLACE...", help="Places that a newcomer likes.")] = None,
+    taste: Annotated[
+        list[str] | None, Option(metavar="WORDS", help='Put such places first: "temples, Tang dynasty".')
+    ] = None,
     k: Count = 10,
-    model: Model = None,
+    variety: Annotated[float, Option(metavar="0..1", help="Trade accuracy for more kinds of place.")] = 0,
+    model: Model = "auto",
     candidates: Annotated[Path | None, Option(metavar="FILE", help="Only the attractions in its column id.")] = None,
     city: options.City = None,
     category: options.Category = None,
@@ -72,8 +68,10 @@ def recommend(
     """Recommend attractions, with reasons, to a user, a file of users or a newcomer."""
     if (user is not None) + (users is not None) + bool(like) > 1 or (more and not like):
         raise ConfigError("Give one of --user ID, --users FILE or --like PLACE...")
+    if taste and users is not None:
+        raise ConfigError("--taste is for one person, not for --users.")
     shared: dict[str, Any] = {
-        **{"k": k, "model": model, "candidates": candidates, "language": language},
+        **{"k": k, "model": model, "candidates": candidates, "variety": variety, "language": language},
         **{"city": city, "category": category, "max_price": max_price, "currency": currency},
         **{"near": near, "within_km": within_km},
     }
@@ -81,10 +79,10 @@ def recommend(
         lines: Iterable[Recommendation]
         if users is not None:
             lines = project.recommend_many(users, reasons=form != "csv", **shared)
-        elif user is not None or like:
-            lines = project.recommend(user, like=[*(like or ()), *(more or ())], **shared)
+        elif user is not None or like or taste:
+            lines = project.recommend(user, like=[*(like or ()), *(more or ())], tastes=taste or (), **shared)
         else:
-            raise ConfigError("Say whom the list is for: --user ID, --users FILE or --like PLACE...")
+            raise ConfigError("Say whom the list is for: --user ID, --users FILE, --like PLACE... or --taste WORDS")
         print_recommendations(lines, form)
 
 
@@ -135,7 +133,7 @@ def print_groups(lines: Sequence["Recommendation"], language: str) -> None:
 
 def predict(
     file: Annotated[Path, Argument(metavar="FILE", help="A file with the columns user and attraction.")],
-    model: Model = None,
+    model: Model = "auto",
     folder: Folder = None,
     form: Format = "table",
 ) -> None:

@@ -8,3 +8,4 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+Arrays = dict[str, NDArray[Any]]

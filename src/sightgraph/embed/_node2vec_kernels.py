@@ -3,8 +3,8 @@
 import numpy as np
 
 from sightgraph.core.arrays import Indices
-from sightgraph.embed._jit import inline, kernel
 from sightgraph.embed._simd import Table, Vector, load, prefetch, store, zeros
+from sightgraph.embed.jit import inline, kernel
 
 # Looking the sigmoid up is several times faster than calling exp, and right to 0.0005.
 _LIMIT = np.float32(8)

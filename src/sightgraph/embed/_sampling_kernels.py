@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.embed._jit import inline, kernel
+from sightgraph.embed.jit import inline, kernel
 
 _TRIES = 12  # rejected proposals before a step of a walk is worked out exactly
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sightgraph.core.arrays import Indices
-from sightgraph.embed._jit import inline, kernel
 from sightgraph.embed._simd import Table, Vector, load, prefetch, store
+from sightgraph.embed.jit import inline, kernel
 
 TRANSE, TRANSD = range(2)
 

@@ -9,9 +9,9 @@ import numpy as np
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import TrainingError
 from sightgraph.core.progress import Progress, silent
+from sightgraph.core.threads import ahead, side_by_side, thread_count
 from sightgraph.embed._node2vec_kernels import train_walks
 from sightgraph.embed._simd import from_table, to_table
-from sightgraph.embed._threads import ahead, side_by_side, thread_count
 from sightgraph.embed.config import Node2vecConfig
 from sightgraph.embed.walks import automatic_length, build_adjacency, random_walks
 

@@ -9,8 +9,8 @@ import numpy as np
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import ConfigError, TrainingError
 from sightgraph.core.progress import Progress, silent
+from sightgraph.core.threads import ahead, thread_count
 from sightgraph.embed._simd import from_table, to_table
-from sightgraph.embed._threads import ahead, thread_count
 from sightgraph.embed._translation_kernels import TRANSD, TRANSE, Parameters, train_pairs
 from sightgraph.embed.config import TranslationConfig
 from sightgraph.embed.negatives import plan_corruptions, shuffled_pairs

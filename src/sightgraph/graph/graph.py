@@ -1,7 +1,7 @@
 """The knowledge graph as an immutable snapshot of integer-indexed arrays."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.names import fold, name_in
 from sightgraph.core.records import Triple
 from sightgraph.graph.links import Links
+from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.ontology import ALSO_CALLED, USER, VISITED, spell, weight_of
 from sightgraph.graph.places import Places
 from sightgraph.graph.visits import Sparse, Visits
@@ -21,7 +22,8 @@ class Graph:
 
     `entities` spells each entity as exports do, `labels` lists its names for people, and `entity_kinds`
     indexes `kinds`. `facts` is (n, 3): head, relation, tail. The arrays from `coords` to `review_counts`
-    have a row for each attraction, with NaN for unknown. Nothing depends on the order of imported rows.
+    have a row for each attraction, with NaN for unknown. `terms` is (n, 2): an attraction, and a word of its
+    names or description. Nothing depends on the order of imported rows.
     """
 
     entities: list[str]
@@ -35,8 +37,9 @@ class Graph:
     currencies: list[str | None]
     ratings: Floats
     review_counts: Floats
+    terms: Indices
     users: list[str]
-    visits: Visits
+    log: ReviewLog
     stored_reviews: int
 
     @property
@@ -46,6 +49,14 @@ class Graph:
     @cached_property
     def attraction_ids(self) -> list[str]:
         return self.entities[: self.attraction_count]
+
+    def without(self, reviews: Flags) -> "Graph":
+        """The graph as it would be had these rows of `log` never been written. Indices stay as they are."""
+        return replace(self, log=self.log.keep(~reviews))
+
+    @cached_property
+    def visits(self) -> Visits:
+        return self.log.visits(len(self.users))
 
     @cached_property
     def user_indices(self) -> dict[str, int]:

@@ -13,16 +13,10 @@ from sightgraph.core.names import split_values
 from sightgraph.core.records import Attraction
 
 ATTRACTION, USER, OTHER = "attraction", "user", "other"
+"""The two kinds of actor, and the kind of what only a user's triples name. Each of ATTRIBUTES is a kind too."""
 
 LOCATIONS = ("country", "province", "city", "district", "area")
 """Widest first; each is `part_of` the nearest known one before it."""
-
-KINDS: dict[str, tuple[str, ...]] = {
-    "actor": (ATTRACTION, USER),
-    "location": LOCATIONS,
-    "attribute": ("category", "dynasty", "score_band", "price_band", "opening_pattern"),
-}
-"""Each kind of entity under its class. Entities that only a user's triples name are of kind `other`."""
 
 PART_OF = "part_of"
 SUBCATEGORY_OF = "subcategory_of"
@@ -108,6 +102,11 @@ BUILT_IN = frozenset({*ATTRIBUTES, PART_OF, SUBCATEGORY_OF, ALSO_CALLED, VISITED
 
 def group_of(relation: str) -> str:
     return ATTRIBUTES[relation].group if relation in ATTRIBUTES else relation
+
+
+def family_of(relation: str) -> str:
+    """Like `group_of`, with all of a user's own relations as one."""
+    return ATTRIBUTES[relation].group if relation in ATTRIBUTES else OTHER
 
 
 def weight_of(relation: str) -> float:

@@ -18,7 +18,7 @@ class Visits:
     """Histories, one a row. Row r holds entries offsets[r] to offsets[r + 1], ordered by attraction.
 
     `users` gives each row's index among the graph's users, or -1 for a newcomer. `ratings` is NaN for
-    a visit without one, and `seconds`, the time of the first visit, is NaN where unknown.
+    a visit without one, and `seconds`, the time of the latest visit, is NaN where unknown.
     """
 
     users: Indices

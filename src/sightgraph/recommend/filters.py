@@ -33,6 +33,9 @@ class Filters:
     within_km: float | None = None
 
     def __post_init__(self) -> None:
+        for name in "city", "category", "currency":
+            if not isinstance(value := getattr(self, name), str | None):
+                raise ConfigError(f"{name} is {value!r}; give one name, as text.")
         if self.max_price is not None:
             check_number("max_price", self.max_price, 0, 10**12)
         elif self.currency is not None:
@@ -49,7 +52,7 @@ class Filters:
         if self.city is not None:
             allowed &= _having(graph, "city", _called(graph, "city", self.city))
         if self.category is not None:
-            allowed &= _having(graph, "category", _with_subcategories(graph, _called(graph, "category", self.category)))
+            allowed &= _having(graph, "category", with_subcategories(graph, _called(graph, "category", self.category)))
         if self.near is not None:
             reach = DEFAULT_WITHIN_KM if self.within_km is None else self.within_km
             allowed &= haversine_km(_origin(graph, self.near), graph.coords) <= reach
@@ -67,10 +70,10 @@ def _called(graph: Graph, kind: str, label: str) -> set[int]:
     raise NotFoundError(f"There is no {kind} {label!r}. {hint}")
 
 
-def _with_subcategories(graph: Graph, categories: set[int]) -> set[int]:
+def with_subcategories(graph: Graph, categories: set[int]) -> set[int]:
     pairs = graph.facts_of(SUBCATEGORY_OF)[:, ::2].tolist()
     while children := {child for child, parent in pairs if parent in categories} - categories:
-        categories |= children
+        categories = categories | children
     return categories
 
 

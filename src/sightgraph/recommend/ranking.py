@@ -1,11 +1,13 @@
 """From scores to each user's best unvisited attractions."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.popularity import PopularityScorer
@@ -30,30 +32,28 @@ class Ranker:
         self._popular = self.popularity.values[self._candidates]
         self._columns = np.full(graph.attraction_count, -1)
         self._columns[self._candidates] = np.arange(len(self._candidates))
-        self._block_rows = max(1, BLOCK_CELLS // max(graph.attraction_count, 1))
+        self._block_rows = max(1, min(BLOCK_CELLS // max(graph.attraction_count, 1), 1024))
 
     def rank(self, scorer: Scorer, histories: Visits, k: int) -> Iterator[Ranking]:
         """A ranking for each history, of k attractions or as many as qualify."""
-        for block in self._blocks(histories):
-            has_likes = block.total(block.liked) > 0
-            for row, scores in enumerate(scorer.score(block, self._candidates)):
-                visited = self._columns[block.attractions[block.span(row)]]
-                visited = visited[visited >= 0]
+        return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), self._blocks(histories)))
+
+    def _rank(self, scorer: Scorer, block: Visits, k: int) -> Iterator[Ranking]:
+        has_likes = block.total(block.liked) > 0
+        for row, scores in enumerate(scorer.score(block, self._candidates, k)):
+            visited = self._columns[block.attractions[block.span(row)]]
+            visited = visited[visited >= 0]
+            best = _best(scores, visited, k)
+            fallback = not (has_likes[row] and scores[best[:1]].any())
+            if fallback:
+                scores = self._popular.copy()
                 best = _best(scores, visited, k)
-                fallback = not (has_likes[row] and scores[best[:1]].any())
-                if fallback:
-                    scores = self._popular.copy()
-                    best = _best(scores, visited, k)
-                yield Ranking(self._candidates[best], scores[best], fallback)
+            yield Ranking(self._candidates[best], scores[best], fallback)
 
     def _blocks(self, histories: Visits) -> Iterator[Visits]:
-        """Runs of histories whose scores and similarities fit in about BLOCK_CELLS."""
-        cost = histories.offsets + np.arange(len(histories) + 1)
-        start = 0
-        while start < len(histories):
-            stop = max(start + 1, int(np.searchsorted(cost, cost[start] + self._block_rows, "right")) - 1)
-            yield histories.select(np.arange(start, stop))
-            start = stop
+        """Runs of histories whose scores fit in about BLOCK_CELLS."""
+        for start in range(0, len(histories), self._block_rows):
+            yield histories.select(np.arange(start, min(start + self._block_rows, len(histories))))
 
 
 def _best(scores: Floats, excluded: Indices, k: int) -> Indices:
@@ -62,5 +62,7 @@ def _best(scores: Floats, excluded: Indices, k: int) -> Indices:
     k = min(k, len(scores) - len(excluded))
     if k == 0:
         return np.empty(0, int)
-    contenders = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    # Selecting among many equal zeros is slow, and a scorer that shortlists leaves little else.
+    positive = scores[scores > 0]
+    contenders = np.flatnonzero(scores >= (np.partition(positive, -k)[-k] if len(positive) >= k else 0))
     return np.asarray(contenders[np.argsort(-scores[contenders], kind="stable")[:k]])

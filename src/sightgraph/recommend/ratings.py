@@ -1,59 +1,147 @@
-"""Predicting ratings: by eq. 11 where the model has it, and otherwise by user and attraction biases."""
+"""Predicting ratings: biases of user and attraction, corrected by a network, or by eq. 11 for the papers' models."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
 from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.neighbours import NeighbourScorer
-from sightgraph.recommend.recommender import stored_histories
+from sightgraph.recommend.network import Lesson, Network, fit_network, stacked
+from sightgraph.recommend.recommender import user_rows
 from sightgraph.recommend.results import Prediction
 from sightgraph.recommend.scorer import Scorer
 
 # How many ratings it takes to move a bias half-way from its prior.
 _USER_DAMPING, _ATTRACTION_DAMPING = 5, 5
 _ROUNDS = 10
+_FOLDS = 10
+_FEWEST_RATINGS = 1000
+_PREFIX = "ratings"
+_ABSOLUTE = 0.2
+"""The weight of the absolute error beside the squared one."""
 
 
-def predict_ratings(graph: Graph, scorer: Scorer | None, pairs: Sequence[tuple[str, int]]) -> list[Prediction]:
-    """A rating for each (user, attraction), in the same order."""
-    positions: dict[str, list[int]] = {}
-    for position, (user, _) in enumerate(pairs):
-        positions.setdefault(user, []).append(position)
-    histories = stored_histories(graph, list(positions))
-    attractions = np.array([attraction for _, attraction in pairs], int)
-    user_biases, expected = _biases(graph)
-    ratings = expected[attractions]
-    for row, wanted in enumerate(positions.values()):
-        if (user_index := histories.users[row]) >= 0:
-            ratings[wanted] += user_biases[user_index]
-            if isinstance(scorer, NeighbourScorer):
-                predicted = scorer.predict(histories.select(np.array([row])), attractions[wanted])
-                ratings[wanted] = np.where(np.isnan(predicted), ratings[wanted], predicted)
-    values = ratings.clip(LOWEST_RATING, HIGHEST_RATING).round(3).tolist()
-    return [Prediction(user, graph.entities[each], value) for (user, each), value in zip(pairs, values, strict=True)]
+def fit_ratings(graph: Graph, seed: int) -> Arrays:
+    """Learn what the biases miss, from ratings that they have not seen. Too few ratings teach nothing."""
+    rated = _rated(graph)
+    if len(rated.ratings) < _FEWEST_RATINGS:
+        return {}
+    folds = np.random.default_rng(seed).permutation(len(rated.ratings)) % _FOLDS
+    tables, errors = [], []
+    for held in (folds == fold for fold in range(_FOLDS)):
+        features = _Biases(graph, rated.keep(~held)).features(rated.rows[held], rated.attractions[held])
+        tables.append(stacked(features, features, (held.sum(),)))
+        errors.append(rated.ratings[held] - features["estimate"])
+    table, targets = np.concatenate(tables), np.concatenate(errors)
+    start = Network.start(list(features), table.mean(axis=0), table.std(axis=0) + 0.01, {}, units=32)
+
+    def slope(rows: Indices, values: Floats) -> Floats:
+        return np.asarray(values - targets[rows] + _ABSOLUTE * np.sign(values - targets[rows]))
+
+    lesson = Lesson((table - start.centre) / start.scale, slope, 1024, 1200)
+    return fit_network(start, lesson, np.arange(len(table)), np.ones(len(features), bool), (100, 20), seed).arrays(
+        _PREFIX
+    )
 
 
-def _biases(graph: Graph) -> tuple[Floats, Floats]:
+def predictions(graph: Graph, arrays: Arrays, scorer: Scorer, pairs: Sequence[tuple[str, int]]) -> list[Prediction]:
+    """A rating for each user's id and attraction, in the same order."""
+    users = user_rows(graph, [user for user, _ in pairs])
+    ratings = predict_ratings(graph, arrays, scorer, users, np.array([each for _, each in pairs], int)).round(3)
+    return [
+        Prediction(user, graph.entities[each], value)
+        for (user, each), value in zip(pairs, ratings.tolist(), strict=True)
+    ]
+
+
+def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scorer, users: Indices, attractions: Indices) -> Floats:
+    """A rating for each user and attraction, by a model's arrays and scorer. User -1 is a stranger."""
+    features = _Biases(graph, _rated(graph)).features(users, attractions)
+    ratings = features["estimate"]
+    if f"{_PREFIX}.names" in arrays:
+        network = Network.load(arrays, _PREFIX)
+        ratings = ratings + network(network.inputs(features, users.shape))
+    if isinstance(scorer, NeighbourScorer) and len(users):
+        order = np.argsort(users, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(users[order])) + 1):
+            predicted = scorer.predict(graph.visits.select(users[rows[:1]]), attractions[rows])
+            ratings[rows] = np.where(np.isnan(predicted), ratings[rows], predicted)
+    return ratings.clip(LOWEST_RATING, HIGHEST_RATING)
+
+
+def _rated(graph: Graph) -> Visits:
+    return graph.visits.keep(~np.isnan(graph.visits.ratings))
+
+
+class _Biases:
     """Each user's bias, and each attraction's expected rating, which starts from the catalogue's score."""
-    rated = graph.visits.keep(~np.isnan(graph.visits.ratings))
-    scored = ~np.isnan(graph.ratings)
-    if not len(rated.ratings) and not scored.any():
-        raise SightgraphError("Neither the reviews nor the catalogue have ratings, so there is none to predict from.")
-    typical = graph.ratings[scored].mean() if scored.any() else 0
-    prior = np.where(scored, graph.ratings, typical)
-    if len(rated.ratings):
-        prior += (rated.ratings - prior[rated.attractions]).mean()
 
-    def damped_mean(groups: Indices, residuals: Floats, count: int, damping: int) -> Floats:
-        return np.bincount(groups, residuals, count) / (np.bincount(groups, minlength=count) + damping)
+    def __init__(self, graph: Graph, rated: Visits) -> None:
+        scored = ~np.isnan(graph.ratings)
+        if not len(rated.ratings) and not scored.any():
+            raise SightgraphError(
+                "Neither the reviews nor the catalogue have ratings, so there is none to predict from."
+            )
+        self._graph, self._rated = graph, rated
+        self._prior = np.where(scored, graph.ratings, graph.ratings[scored].mean() if scored.any() else 0)
+        prior = self._prior + ((rated.ratings - self._prior[rated.attractions]).mean() if len(rated.ratings) else 0)
+        self._users: Floats = np.zeros(len(rated) + 1)
+        for _ in range(_ROUNDS):
+            gaps = rated.ratings - prior[rated.attractions] - self._users[rated.rows]
+            self._expected = prior + self._by_attraction(gaps, _ATTRACTION_DAMPING)
+            self._users = self._by_user(rated.ratings - self._expected[rated.attractions], _USER_DAMPING)
+        self._residuals = rated.ratings - self._expected[rated.attractions] - self._users[rated.rows]
 
-    users: Floats = np.zeros(len(rated))
-    for _ in range(_ROUNDS):
-        residuals = rated.ratings - prior[rated.attractions] - users[rated.rows]
-        expected = prior + damped_mean(rated.attractions, residuals, len(prior), _ATTRACTION_DAMPING)
-        users = damped_mean(rated.rows, rated.ratings - expected[rated.attractions], len(rated), _USER_DAMPING)
-    return users, expected
+    def features(self, users: Indices, attractions: Indices) -> dict[str, Floats]:
+        """The estimate, how far to trust each half of it, how both spread, and what the graph's links add."""
+        rated, graph = self._rated, self._graph
+        features = {
+            "estimate": self._expected[attractions] + self._users[users],
+            "user": self._users[users],
+            "catalogue": self._prior[attractions],
+            "catalogue reviews": np.log1p(np.nan_to_num(graph.review_counts))[attractions],
+            "user ratings": np.log1p(np.append(np.diff(rated.offsets), 0))[users],
+            "attraction ratings": np.log1p(np.bincount(rated.attractions, minlength=len(self._prior)))[attractions],
+        }
+        spreads: dict[str, Floats] = {
+            "spread": np.abs(self._residuals),
+            **{f"{stars} stars": (rated.ratings.round() == stars).astype(float) for stars in (1, 3, 4, 5)},
+        }
+        for name, values in spreads.items():
+            centred = values - values.sum() / max(len(values), 1)
+            features[f"user {name}"] = self._by_user(centred, 2)[users]
+            features[f"attraction {name}"] = self._by_attraction(centred, 5)[attractions]
+        return features | self._through_links(users, attractions)
+
+    def _through_links(self, users: Indices, attractions: Indices) -> dict[str, Floats]:
+        """How places that share a link with the attraction are rated: by everyone, and by this user."""
+        rated, count = self._rated, len(self._prior)
+        members = (self._graph.links.members > 0).astype(np.float32)
+        known = np.bincount(rated.attractions, minlength=count) > 0
+        gaps = (self._expected - self._expected.mean()) * known
+        peers = members @ (gaps @ members / (known @ members + 5)) / (members.sum(axis=1) + 1)
+        # A link says the more about a taste the fewer places have it.
+        rare = csr_array(members * np.log(count / self._graph.links.sizes))[attractions] * (users >= 0)[:, None]
+        sums, counts = (
+            (rare * csr_array(rated.matrix(values, count) @ members)[users.clip(0)]).sum(axis=1)
+            if len(rated)
+            else 0 * users
+            for values in (self._residuals, np.ones(len(self._residuals)))
+        )
+        return {"peers": peers[attractions], "taste": sums / (counts + 10)}
+
+    def _by_user(self, values: Floats, damping: float) -> Floats:
+        """With a last entry of 0, for a stranger."""
+        return _damped_mean(self._rated.rows, values, len(self._rated) + 1, damping)
+
+    def _by_attraction(self, values: Floats, damping: float) -> Floats:
+        return _damped_mean(self._rated.attractions, values, len(self._prior), damping)
+
+
+def _damped_mean(groups: Indices, values: Floats, count: int, damping: float) -> Floats:
+    return np.bincount(groups, values, count) / (np.bincount(groups, minlength=count) + damping)

@@ -7,18 +7,20 @@ from typing import NamedTuple
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.geo import haversine_km
 from sightgraph.core.records import Triple
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.ontology import VISITED_WITH, group_of
+from sightgraph.graph.ontology import VISITED_WITH, family_of, group_of
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.results import Reason
-from sightgraph.recommend.scorer import Explanation
+from sightgraph.recommend.scorer import FACTS, POPULARITY, VISITS, Explanation
 from sightgraph.recommend.wording import Wording
 
 MOST_REASONS = 3
 _LIKES_SEARCHED = 8
-# A reason this much weaker than the best one would only pad the list.
-_WEAKEST_SHARE = 0.02
+# Weaker reasons would only pad the list: a share of the score, and a like's effect against the strongest one's.
+_WEAKEST_SHARE, _WEAKEST_LIKE = 0.03, 0.3
+_NEAR_KM = 15
 
 
 class Path(NamedTuple):
@@ -65,37 +67,60 @@ class Explainer:
         self._graph, self._wording, self._history = graph, wording, history
 
     def reasons(self, attractions: Indices, explanation: Explanation) -> Iterator[tuple[Reason, ...]]:
-        """For each attraction, the strongest paths of different kinds, from the likes that counted most."""
-        popularity = explanation.parts.get("popularity", np.zeros(len(attractions)))
+        """For each attraction, the signals that raised it most, told through the likes that it owes most to."""
+        scores = np.sum(list(explanation.parts.values()), axis=0).clip(1e-30)
+        shares = {kind: values.sum(axis=0) / scores for kind, values in explanation.influence.items()}
+        popularity = explanation.parts.get(POPULARITY, 0 * scores) / scores
         for column, attraction in enumerate(attractions.tolist()):
+            influence = {
+                kind: (values[:, column], shares[kind][column]) for kind, values in explanation.influence.items()
+            }
+            reasons = self._personal(attraction, explanation.drops[:, column], influence)
+            if (share := round(float(popularity[column]), 3)) >= _WEAKEST_SHARE or not reasons:
+                stronger = sum((each.share or 0) >= share for each in reasons)
+                reasons.insert(stronger, Reason(self._wording.popular(attraction), share=share))
+            yield tuple(reasons[:MOST_REASONS])
+
+    def _personal(self, attraction: int, drops: Floats, influence: dict[str, tuple[Floats, float]]) -> list[Reason]:
+        """Each kind of evidence once. The first reason cites the like whose removal would lower the score most."""
+        reasons: list[Reason] = []
+        for visit in np.argsort(-drops, kind="stable")[:_LIKES_SEARCHED].tolist():
+            if drops[visit] <= _WEAKEST_LIKE * drops.max(initial=0) or len(reasons) >= MOST_REASONS:
+                break
+            liked = int(self._history.attractions[visit])
+            helped = {kind: share for kind, (values, share) in influence.items() if values[visit] > 0}
             found = [
-                *self._paths(attraction, explanation.by_facts[:, column], paths_through_facts),
-                *self._paths(attraction, explanation.by_visits[:, column], paths_through_visitors),
+                (share * path.strength, kind, path)
+                for kind, share in helped.items()
+                for path in self._paths(kind, liked, attraction)
             ]
-            best: dict[str, tuple[float, Reason]] = {}
-            for strength, visit, path in sorted(found, key=lambda each: -each[0]):
-                if path.group not in best and len(best) < MOST_REASONS:
-                    best[path.group] = strength, self._reason(visit, path)
-            ranked = list(best.values())
-            if popularity[column] > 0 and (not ranked or self._graph.fan_counts[attraction] > 1):
-                ranked.append((float(popularity[column]), Reason(self._wording.popular(attraction))))
-            ranked.sort(key=lambda each: -each[0])
-            strong = [reason for strength, reason in ranked if strength >= _WEAKEST_SHARE * ranked[0][0]]
-            yield tuple(strong[:MOST_REASONS]) or (Reason(self._wording.say("no_path")),)
+            found = sorted((each for each in found if each[0] >= _WEAKEST_SHARE), key=lambda each: -each[0])
+            if not found and not reasons and (share := max(helped.values(), default=0)) >= _WEAKEST_SHARE:
+                joined = bool(self._paths(FACTS, liked, attraction) or self._paths(VISITS, liked, attraction))
+                reasons.append(self._reason(visit, Path("", 1, (), partial(self._wording.akin, joined)), share))
+            reasons += [self._reason(visit, path, share) for share, _, path in found]
+            influence = {kind: each for kind, each in influence.items() if all(kind != used for _, used, _ in found)}
+        return reasons
 
-    def _paths(
-        self, attraction: int, influence: Floats, search: Callable[[Graph, Wording, int, int], list[Path]]
-    ) -> Iterator[tuple[float, int, Path]]:
-        """Paths from the most influential likes. The search goes past the first few only if they have none."""
-        any_found = False
-        for searched, visit in enumerate(np.argsort(-influence, kind="stable").tolist()):
-            if influence[visit] <= 0 or (any_found and searched >= _LIKES_SEARCHED):
-                return
-            for path in search(self._graph, self._wording, int(self._history.attractions[visit]), attraction):
-                any_found = True
-                yield float(influence[visit]) * path.strength, visit, path
+    def _paths(self, kind: str, start: int, end: int) -> list[Path]:
+        """What shows this kind of evidence between two attractions: one path for each group of relations."""
+        graph, wording = self._graph, self._wording
+        if kind == VISITS:
+            return paths_through_visitors(graph, wording, start, end)
+        if kind == "words":
+            return [Path(kind, 1, (), wording.described_alike)]
+        if kind == "distance":
+            km = float(haversine_km(tuple(graph.coords[start]), graph.coords[[end]])[0])
+            return [Path(kind, 1, (), partial(wording.distance, km))] if km <= _NEAR_KM else []
+        paths = paths_through_facts(graph, wording, start, end)
+        paths = [path for path in paths if kind in (FACTS, family_of(path.steps[0].relation))]
+        total, groups = sum(path.strength for path in paths), dict[str, list[Path]]()
+        for path in paths:
+            groups.setdefault(path.group, []).append(path)
+        return [each[0]._replace(strength=sum(path.strength for path in each) / total) for each in groups.values()]
 
-    def _reason(self, visit: int, path: Path) -> Reason:
+    def _reason(self, visit: int, path: Path, share: float) -> Reason:
         user, liked = int(self._history.users[0]), int(self._history.attractions[visit])
         like = self._wording.like(liked, self._history.ratings[visit], stored=user >= 0)
-        return Reason(path.word(like), (self._graph.visit(user, liked), *path.steps) if user >= 0 else path.steps)
+        steps = (self._graph.visit(user, liked), *path.steps) if user >= 0 and path.steps else path.steps
+        return Reason(path.word(like), steps, round(float(share), 3), self._graph.entities[liked])

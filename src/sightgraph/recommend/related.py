@@ -7,7 +7,7 @@ import numpy as np
 from sightgraph.core.arrays import Flags, Indices
 from sightgraph.core.checks import check_whole
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.ontology import ATTRIBUTES, LOCATIONS, VISITED_WITH
+from sightgraph.graph.ontology import ATTRIBUTES, LOCATIONS, VISITED_WITH, family_of
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.paths import PathsConfig, PathsScorer
 from sightgraph.recommend.ranking import Ranker
@@ -42,11 +42,8 @@ def related(graph: Graph, attraction: int, allowed: Flags, k: int, language: str
     ]
 
 
-def _heading(group: str) -> str:
-    """The heading for a path's group. Price and hours have none; a user's own relations share one."""
-    if group == VISITED_WITH:
-        return "visits"
-    return group if group in {each.group for each in ATTRIBUTES.values()} else "other"
+def _heading(path: Path) -> str:
+    return "visits" if path.group == VISITED_WITH else family_of(path.steps[0].relation)
 
 
 def _members(graph: Graph, attraction: int, group: str, ranked: Indices) -> Iterator[int]:
@@ -62,6 +59,9 @@ def _members(graph: Graph, attraction: int, group: str, ranked: Indices) -> Iter
             wanted = [own if group == "other" else {name for name, each in ATTRIBUTES.items() if each.group == group}]
         links = [[link for link, relation in relations.items() if relation in names] for names in wanted]
         tiers = [graph.links.members[:, each].sum(axis=1) > 0 for each in links if each]
+        # That two places lie in a catalogue's only city is worth saying only if nothing else joins them.
+        if group == "area" and len(graph.links.of(attraction)) > sum(tier.all() for tier in tiers):
+            tiers = [tier for tier in tiers if not tier.all()]
     for tier in tiers:
         yield from ranked[tier[ranked]].tolist()
 
@@ -86,6 +86,6 @@ def _reasons(graph: Graph, wording: Wording, start: int, end: int, group: str) -
         *paths_through_visitors(graph, wording, start, end),
     ]
     best: dict[str, Path] = {}
-    for path in sorted(paths, key=lambda path: _heading(path.group) != group):
+    for path in sorted(paths, key=lambda path: _heading(path) != group):
         best.setdefault(path.group, path)
     return tuple(Reason(path.word(wording.name(start)), path.steps) for path in best.values())[:MOST_REASONS]

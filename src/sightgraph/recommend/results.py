@@ -7,10 +7,15 @@ from sightgraph.core.records import Triple
 
 
 class Reason(NamedTuple):
-    """A sentence, and the triples that it rests on. A reason such as popularity has an empty path."""
+    """A sentence, and the triples that it rests on. A reason such as popularity or distance has an empty path.
+
+    `share` is the part of the score, from 0 to 1, that its signal gave. `like` is the attraction that it cites.
+    """
 
     text: str
     path: tuple[Triple, ...] = ()
+    share: float | None = None
+    like: str | None = None
 
 
 class Recommendation(NamedTuple):
@@ -32,7 +37,7 @@ class Recommendation(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         row = self._asdict()
-        row["reasons"] = [{"text": text, "path": list(map(list, path))} for text, path in self.reasons]
+        row["reasons"] = [each._asdict() | {"path": list(map(list, each.path))} for each in self.reasons]
         if self.group is None:
             del row["group"]
         return row

@@ -4,40 +4,47 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from numpy.typing import NDArray
-
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.progress import Progress
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 
-Arrays = dict[str, NDArray[Any]]
-
 BLOCK_CELLS = 4_000_000
-"""Scores and similarities are worked out about this many at a time, whatever the size of the catalogue."""
+"""Scores are worked out about this many at a time, whatever the size of the catalogue."""
+
+POPULARITY, FACTS, VISITS = "popularity", "facts", "visits"
 
 
 @dataclass(frozen=True)
 class Explanation:
     """Why one history gave k attractions their scores.
 
-    `parts` holds (k,) arrays that add up to the scores. `by_facts` and `by_visits` are (visits, k): how
-    much each visit of the history counted through the facts of the graph, and through other users' visits.
+    `parts` holds (k,) arrays that add up to the scores. `influence` holds (visits, k) arrays: how much of a
+    score each visit gave through each kind of evidence, which is VISITS, FACTS or one family of facts, or another
+    signal. `drops` is (visits, k): how far the score falls without the visit.
     """
 
     parts: dict[str, Floats]
-    by_facts: Floats
-    by_visits: Floats
+    influence: dict[str, Floats]
+    drops: Floats
+
+    @classmethod
+    def additive(cls, parts: dict[str, Floats], by_facts: Floats, by_visits: Floats) -> "Explanation":
+        """For a score to which each visit adds a term of its own."""
+        return cls(parts, {FACTS: by_facts, VISITS: by_visits}, by_facts + by_visits)
 
 
 class Scorer(Protocol):
-    def score(self, histories: Visits, attractions: Indices) -> Floats:
-        """(histories, attractions) of scores from 0 up. 0 means no evidence."""
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
+        """(histories, attractions) of scores from 0 up; 0 means no evidence. Several threads may call it at once.
+
+        A place that cannot be among a history's best `depth` unvisited ones may be left at 0.
+        """
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation: ...
 
 
-def _nothing_to_fit(graph: Graph, config: Any, seed: int, progress: Progress) -> Arrays:
+def _nothing(*arguments: object) -> dict[str, Any]:
     return {}
 
 
@@ -46,9 +53,11 @@ class Method:
     """`config` is a frozen dataclass of settings. `fit` gives the arrays to store, and `scorer` uses them.
 
     Arrays named attraction_* and user_* reach `scorer` in the order of today's graph, with rows of NaN
-    for whatever is newer than the model. A method without `fit` reads the graph as it stands.
+    for whatever is newer than the model. A method without `fit` reads the graph as it stands. `summary` says
+    what `fit` found, for people.
     """
 
     config: type
     scorer: Callable[[Graph, Any, Arrays], Scorer]
-    fit: Callable[[Graph, Any, int, Progress], Arrays] = field(default=_nothing_to_fit)
+    fit: Callable[[Graph, Any, int, Progress], Arrays] = field(default=_nothing)
+    summary: Callable[[Arrays], dict[str, object]] = field(default=_nothing)

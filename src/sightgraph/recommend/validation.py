@@ -1,68 +1,115 @@
-"""A slice of visits held out for choosing between methods, and NDCG@10 on it."""
+"""Slices of reviews held out as real use would hide them, and NDCG@10 on them."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.graph.graph import Graph
+from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.ranking import Ranker
 from sightgraph.recommend.scorer import Scorer
 
 K = 10
 FEWEST_USERS = 30
-_OUTING_SECONDS = 24 * 3600
+OUTING_GAP_SECONDS = 8 * 3600
 _HELD_SHARE = 0.2
 
 
 @dataclass(frozen=True)
 class Split:
-    """`graph` lacks the held-out visits. `wanted` has a row for each of `users`, with their held-out likes."""
+    """`graph` lacks the held-out reviews. `wanted` has a row for each user to test, with their held-out likes.
+
+    `among` marks the attractions to rank, where that is not all of them.
+    """
 
     graph: Graph
-    users: Indices
     wanted: Visits
+    among: Flags | None = None
+
+    @classmethod
+    def of(cls, graph: Graph, hidden: Flags, targets: Flags, among: Flags | None = None) -> "Split":
+        """Hide some rows of the log. The users to test have a like among `targets`, and one that is not hidden."""
+        rest, wanted = graph.without(hidden), graph.log.keep(targets).visits(len(graph.users))
+        wanted = wanted.keep(wanted.liked)
+        users = np.flatnonzero((np.diff(wanted.offsets) > 0) & (rest.visits.total(rest.visits.liked) > 0))
+        return cls(rest, wanted.select(users), among)
+
+    def sample(self, most_users: int, rng: np.random.Generator) -> "Split":
+        rows = np.sort(rng.permutation(len(self.wanted))[:most_users])
+        return Split(self.graph, self.wanted.select(rows), self.among)
+
+    @property
+    def histories(self) -> Visits:
+        return self.graph.visits.select(self.wanted.users)
 
     def ndcg(self, scorer: Scorer) -> Floats:
         """NDCG@10 of each user's list."""
-        gains = 1 / np.log2(np.arange(K) + 2)
-        rankings = Ranker(self.graph).rank(scorer, self.graph.visits.select(self.users), K)
-        values = np.zeros(len(self.users))
-        for row, ranking in enumerate(rankings):
+        hits = np.zeros((len(self.wanted), K), bool)
+        for row, ranking in enumerate(Ranker(self.graph, self.among).rank(scorer, self.histories, K)):
             wanted = set(self.wanted.attractions[self.wanted.span(row)].tolist())
-            hits = [rank for rank, each in enumerate(ranking.attractions.tolist()) if each in wanted]
-            values[row] = gains[hits].sum() / gains[: len(wanted)].sum()
-        return values
+            hits[row, : len(ranking.attractions)] = [each in wanted for each in ranking.attractions.tolist()]
+        return ndcg(hits, np.diff(self.wanted.offsets))
 
 
-def hold_out(graph: Graph, seed: int, most_users: int) -> Split | None:
-    """Hide what some users did last, or None if too few have both a history and a like to hide.
+def ndcg(hits: Flags, wanted: Indices) -> Floats:
+    """(users, k) hits by rank, and how many places each user wanted, to each user's NDCG@k."""
+    gains = 1 / np.log2(np.arange(hits.shape[1]) + 2)
+    return np.asarray(hits @ gains / gains.cumsum()[np.minimum(wanted, len(gains)) - 1])
 
-    Where a user's visits span several days, the slice is the places new in their last day; otherwise it
-    is a random fifth. The second kind is used only if there are too few of the first.
+
+def next_visits(graph: Graph, parts: int, rounds: int, rng: np.random.Generator) -> Iterator[Split]:
+    """In each round, a split for each part of the users, so that most of the graph stays as it is.
+
+    If enough users went somewhere new after their first outing, a round hides the last such outing with all
+    that follows, and the next round steps further back. Otherwise it hides a random fifth of a user's places.
     """
-    visits, generator = graph.visits, np.random.default_rng(seed)
-    for hidden in _last_outings(visits), _random_fifth(visits, generator):
-        users = np.flatnonzero((visits.total(hidden & visits.liked) > 0) & (visits.total(~hidden) > 0))
-        if len(users) >= FEWEST_USERS:
-            # Half at most, so that the graph stays close to the one that the final model sees.
-            count = min(most_users, max(FEWEST_USERS, len(users) // 2))
-            users = np.sort(generator.choice(users, count, replace=False))
-            hidden = hidden & np.isin(visits.rows, users)
-            wanted = visits.keep(hidden & visits.liked).select(users)
-            return Split(replace(graph, visits=visits.keep(~hidden)), users, wanted)
-    return None
+    log, users = graph.log, graph.log.users
+    outings, later = _outings(log), later_discoveries(log)
+    by_time = len(np.unique(users[later])) >= FEWEST_USERS
+    for _ in range(rounds):
+        if by_time:
+            cuts = np.full(len(graph.users), -1)
+            np.maximum.at(cuts, users[later], outings[later])
+            hidden = (cuts[users] >= 0) & (outings >= cuts[users])
+            targets, later = later & hidden, later & ~hidden
+        else:
+            hidden = targets = random_places(log, _HELD_SHARE, rng)
+        part = (rng.permutation(len(graph.users)) % parts)[users]
+        for each in range(parts):
+            if (targets & (part == each)).any():
+                yield Split.of(graph, hidden & (part == each), targets & (part == each))
 
 
-def _last_outings(visits: Visits) -> Flags:
-    latest = np.full(len(visits), -np.inf)
-    np.fmax.at(latest, visits.rows, visits.seconds)
-    return np.asarray(visits.seconds > latest[visits.rows] - _OUTING_SECONDS)
+def new_places(graph: Graph, parts: int, rng: np.random.Generator) -> Iterator[Split]:
+    """A split for each part of the visited attractions: all their reviews are hidden, and only they are ranked."""
+    for part in np.array_split(rng.permutation(np.unique(graph.log.attractions)), parts):
+        among = np.isin(np.arange(graph.attraction_count), part)
+        hidden = among[graph.log.attractions]
+        yield Split.of(graph, hidden, hidden, among)
 
 
-def _random_fifth(visits: Visits, generator: np.random.Generator) -> Flags:
-    order = np.lexsort((generator.random(len(visits.rows)), visits.rows))
-    places = np.empty(len(order), int)
-    places[order] = np.arange(len(order)) - visits.offsets[visits.rows]
-    return np.asarray(places < np.maximum(1, np.round(_HELD_SHARE * np.diff(visits.offsets)))[visits.rows])
+def random_places(log: ReviewLog, share: float, rng: np.random.Generator) -> Flags:
+    """All reviews of a share of each user's places: at least one place, and never the only one."""
+    pairs, reviews = np.unique(log.pairs(), return_inverse=True)
+    users = pairs >> 32
+    places = np.empty(len(pairs), int)
+    places[np.lexsort((rng.random(len(pairs)), users))] = np.arange(len(pairs)) - np.searchsorted(users, users)
+    counts = np.bincount(users)[users]
+    return np.asarray(((counts > 1) & (places < np.maximum(1, np.round(share * counts))))[reviews])
+
+
+def later_discoveries(log: ReviewLog) -> Flags:
+    """The reviews that are a user's first of a place, and come after their first outing."""
+    is_first = np.zeros(len(log), bool)
+    is_first[np.unique(log.pairs(), return_index=True)[1]] = True
+    outings = _outings(log)
+    return np.asarray(is_first & (outings > outings[np.searchsorted(log.users, log.users)]))
+
+
+def _outings(log: ReviewLog) -> Indices:
+    """A number for each review that rises with each new user and each long pause."""
+    pauses = np.diff(log.seconds, prepend=np.nan) > OUTING_GAP_SECONDS
+    return np.cumsum(pauses | (np.diff(log.users, prepend=-1) != 0))

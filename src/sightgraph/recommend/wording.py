@@ -30,6 +30,11 @@ def _periods(language: str) -> dict[str, str]:
     }
 
 
+def period_name(label: str, language: str) -> str | None:
+    """The usual name of a well-known period, from any of its spellings."""
+    return _periods(language).get(fold(label))
+
+
 def group_heading(group: str, language: str) -> str:
     return str(_load(language)["groups"][group])
 
@@ -53,7 +58,7 @@ class Wording:
         entity, relation = int(graph.links.entities[link]), graph.relations[graph.links.relations[link]]
         if entity == DIRECT:
             return self.say("direct", relation=relation, like=like)
-        value = self._period(entity) if relation == "dynasty" else self.name(entity)
+        value = self._value(entity, relation)
         if graph.facts[fact, 0] == entity:
             return self.say("incoming", relation=relation, value=value, like=like)
         template = self._words["values"].get(graph.entities[entity]) or self._words["shared"].get(relation)
@@ -62,6 +67,24 @@ class Wording:
     def visited_with(self, count: int, like: str) -> str:
         return self.say("visited_with_one" if count == 1 else "visited_with", count=f"{count:,}", like=like)
 
+    def distance(self, km: float, like: str) -> str:
+        if km < 0.95:
+            return self.say("metres", count=f"{max(round(km * 20), 1) * 50}", like=like)
+        return self.say("kilometres", count=f"{km:.2g}", like=like)
+
+    def described_alike(self, like: str) -> str:
+        return self.say("described_alike", like=like)
+
+    def akin(self, joined: bool, like: str) -> str:
+        """For a like that counts through the model's vectors, rather than through a path."""
+        return self.say("akin" if joined else "no_path", like=like)
+
+    def taste(self, text: str, fact: int | None) -> str:
+        if fact is None:
+            return self.say("taste_in_name", taste=text)
+        _, relation, entity = self._graph.facts[fact].tolist()
+        return self.say("taste", value=self._value(entity, self._graph.relations[relation]))
+
     def popular(self, attraction: int) -> str:
         graph = self._graph
         if fans := graph.fan_counts[attraction]:
@@ -69,12 +92,16 @@ class Wording:
         if graph.review_counts[attraction] > 1:
             return self.say("reviewed", count=f"{graph.review_counts[attraction]:,.0f}")
         rating = graph.ratings[attraction]
-        return self.say("unknown") if np.isnan(rating) else self.say("scored", rating=f"{rating:.3g}")
+        if not np.isnan(rating):
+            return self.say("scored", rating=f"{rating:.3g}")
+        return self.say("unliked" if attraction in graph.log.attractions else "unknown")
 
     def say(self, key: str, **values: str) -> str:
         return str(self._words["other"][key].format(**values))
 
-    def _period(self, entity: int) -> str:
+    def _value(self, entity: int, relation: str) -> str:
         label = self.name(entity)
+        if relation != "dynasty":
+            return label
         worded = label if _SAYS_PERIOD.search(label) else self._words["period"].format(value=label)
-        return _periods(self._language).get(fold(label), worded)
+        return period_name(label, self._language) or worded

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sightgraph.core.arrays import Arrays
 from sightgraph.core.errors import StoreError
-
-Arrays = dict[str, NDArray[Any]]
 
 
 def write_arrays(path: Path, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:

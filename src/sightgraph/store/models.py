@@ -1,6 +1,5 @@
 """The project's model files: models/NAME.npz."""
 
-from dataclasses import fields
 from pathlib import Path
 
 from sightgraph.core.errors import StoreError
@@ -8,6 +7,7 @@ from sightgraph.core.model import TrainedModel
 from sightgraph.store.arrays import read_arrays, write_arrays
 
 MODEL_FORMAT = 1
+_HEADER = "name", "settings", "seed", "revision", "attraction_ids", "user_ids", "summary"
 
 
 class ModelFiles:
@@ -15,13 +15,8 @@ class ModelFiles:
         self._folder = project / "models"
         self._loaded: dict[str, tuple[tuple[int, int], TrainedModel]] = {}
 
-    def names(self) -> list[str]:
-        """The trained models, newest first."""
-        paths = sorted(self._folder.glob("*.npz"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
-        return [path.stem for path in paths]
-
     def save(self, model: TrainedModel) -> None:
-        header = {each.name: getattr(model, each.name) for each in fields(model) if each.name != "arrays"}
+        header = {name: getattr(model, name) for name in _HEADER}
         write_arrays(self._folder / f"{model.name}.npz", {"format": MODEL_FORMAT, **header}, model.arrays)
 
     def load(self, name: str) -> TrainedModel | None:
@@ -42,6 +37,8 @@ def _read(path: Path) -> TrainedModel:
         header, arrays = read_arrays(path)
     except StoreError as error:
         raise StoreError(f"{error} {advice}") from error
-    if (found := header.pop("format", None)) != MODEL_FORMAT:
-        raise StoreError(f"{path} has model format {found}; this sightgraph reads {MODEL_FORMAT}. {advice}")
-    return TrainedModel(**header, arrays=arrays)
+    if (found := header.get("format", 0)) > MODEL_FORMAT:
+        raise StoreError(f"{path} has model format {found}, and this sightgraph reads up to {MODEL_FORMAT}. {advice}")
+    if missing := [name for name in _HEADER if name not in header]:
+        raise StoreError(f"{path} is damaged: its header lacks {missing[0]}. {advice}")
+    return TrainedModel(**{name: header[name] for name in _HEADER}, arrays=arrays)

@@ -8,7 +8,7 @@ import numpy as np
 
 from sightgraph.core.errors import StoreError
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.visits import Visits
+from sightgraph.graph.log import ReviewLog
 from sightgraph.store.arrays import read_arrays, write_arrays
 
 log = logging.getLogger(__name__)
@@ -24,13 +24,13 @@ def load_snapshot(folder: Path, key: str) -> Graph | None:
         return None
     if header.pop("key", None) != key:
         return None
-    visits = Visits(*(arrays.pop(f"visits.{each.name}") for each in fields(Visits)))
-    return Graph(**{**header, **arrays, "visits": visits})
+    reviews = ReviewLog(*(arrays.pop(f"log.{each.name}") for each in fields(ReviewLog)))
+    return Graph(**{**header, **arrays, "log": reviews})
 
 
 def save_snapshot(folder: Path, key: str, graph: Graph) -> None:
-    values = {each.name: getattr(graph, each.name) for each in fields(Graph) if each.name != "visits"}
-    values |= {f"visits.{each.name}": getattr(graph.visits, each.name) for each in fields(Visits)}
+    values = {each.name: getattr(graph, each.name) for each in fields(Graph) if each.name != "log"}
+    values |= {f"log.{each.name}": getattr(graph.log, each.name) for each in fields(ReviewLog)}
     arrays = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
     header = {name: value for name, value in values.items() if name not in arrays}
     try:

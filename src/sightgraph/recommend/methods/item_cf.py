@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.sparse import diags_array
 
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.methods.neighbours import NeighbourConfig, NeighbourScorer
-from sightgraph.recommend.scorer import Arrays, Method
+from sightgraph.recommend.scorer import Method
 
 
 def _scorer(graph: Graph, config: NeighbourConfig, arrays: Arrays) -> NeighbourScorer:

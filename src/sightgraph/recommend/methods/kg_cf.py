@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.checks import check_number
 from sightgraph.core.progress import Progress
 from sightgraph.embed.vectors import TranslationVectors
@@ -14,7 +14,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.neighbours import NeighbourScorer
 from sightgraph.recommend.methods.translation import EmbeddedConfig, closeness, embed_graph, vector_similarity
-from sightgraph.recommend.scorer import Arrays, Method
+from sightgraph.recommend.scorer import Method
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class NeighbourScorer:
     counts as 0. Attractions that tie for the k-th place all count.
 
     `similarity` maps (m,) and (n,) attractions to (m, n). `weigh` gives named parts of W for each visit.
-    `trust` says how far the similarity rests on facts and on visits, which orders the reasons.
+    `trust` says how far the similarity rests on facts and on visits, as two shares.
     """
 
     similarity: Callable[[Indices, Indices], Floats]
@@ -44,7 +44,7 @@ class NeighbourScorer:
     trust: tuple[float, float]
     weigh: Callable[[Visits], dict[str, Floats]] = equal_weights
 
-    def score(self, histories: Visits, attractions: Indices) -> Floats:
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         weights = self._weights(histories) * histories.strengths * histories.liked
         scores = np.empty((len(histories), len(attractions)), np.float32)
         # Up to k visits, every one is among the nearest, so a single product serves all such users.
@@ -69,7 +69,7 @@ class NeighbourScorer:
         }
         total = np.sum(list(terms.values()), axis=0)
         parts = {name: term.sum(axis=0) for name, term in terms.items()}
-        return Explanation(parts, total * self.trust[0], total * self.trust[1])
+        return Explanation.additive(parts, total * self.trust[0], total * self.trust[1])
 
     def predict(self, history: Visits, attractions: Indices) -> Floats:
         """One user's ratings of the attractions; NaN where none of the rated attractions is similar."""

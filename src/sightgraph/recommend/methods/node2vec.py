@@ -1,17 +1,18 @@
 """The second paper's recommender: node2vec on one sub-graph for each relation, and a weighted sum of cosines."""
 
+import zlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.progress import Progress
 from sightgraph.embed.config import Node2vecConfig
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.scorer import Arrays, Explanation, Method
-from sightgraph.recommend.validation import hold_out
+from sightgraph.recommend.scorer import Explanation, Method
+from sightgraph.recommend.validation import FEWEST_USERS, next_visits
 
 if TYPE_CHECKING:
     from sightgraph.embed.node2vec import Subgraph
@@ -24,14 +25,15 @@ _WEIGHING_USERS = 500
 class Node2vecScorer:
     """Cosine between user and attraction in each sub-graph (eq. 5), scaled to 0..1 over the catalogue."""
 
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, graph: Graph, arrays: Arrays) -> None:
+        self._ids, self._digests = _id_hashes(graph), arrays["user_digests"]
         self._names: list[str] = arrays["subgraphs"].tolist()
         self._weights, self._users = arrays["weights"], arrays["user_vectors"]
         # (sub-graphs, attractions, d); a zero vector has no opinion.
         self._points = np.ascontiguousarray(np.nan_to_num(arrays["attraction_vectors"]).swapaxes(0, 1))
         self._known = np.asarray(self._points.any(axis=2))
 
-    def score(self, histories: Visits, attractions: Indices) -> Floats:
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         scores = np.zeros((len(histories), self._points.shape[1]), np.float32)
         for _, part in self._parts(histories):
             scores += part
@@ -42,11 +44,14 @@ class Node2vecScorer:
         visited, offered = self._points[:, history.attractions], self._points[:, attractions]
         cosines = np.tensordot(self._weights, visited @ offered.swapaxes(1, 2), 1)
         influence = (1 + cosines) * (history.strengths * history.liked)[:, None]
-        return Explanation(parts, influence, influence / 2)
+        influence *= np.sum(list(parts.values()), axis=0) / influence.sum(axis=0).clip(1e-12)
+        return Explanation.additive(parts, influence * 2 / 3, influence / 3)
 
     def _parts(self, histories: Visits) -> Iterator[tuple[str, Floats]]:
         likes = histories.matrix(histories.shares(histories.strengths * histories.liked), self._points.shape[1])
         stored = histories.users >= 0
+        # A trained vector stands for the likes of its time only.
+        stored[stored] = self._digests[histories.users[stored]] == _digests(histories, self._ids)[stored]
         for index in np.flatnonzero(self._weights):
             points, known = self._points[index], self._known[index]
             users = np.zeros((len(histories), points.shape[1]), np.float32)
@@ -59,6 +64,15 @@ class Node2vecScorer:
             cosines *= known
             cosines *= self._weights[index] / np.maximum(cosines.max(axis=1, keepdims=True), 1e-12)
             yield self._names[index], cosines
+
+
+def _id_hashes(graph: Graph) -> Floats:
+    return np.array([zlib.crc32(each.encode()) for each in graph.attraction_ids], float)
+
+
+def _digests(histories: Visits, id_hashes: Floats) -> Floats:
+    """A number for each history that changes with its likes."""
+    return histories.total(id_hashes[histories.attractions] * histories.liked)
 
 
 def subgraphs(graph: Graph) -> dict[str, "Subgraph"]:
@@ -88,7 +102,7 @@ def subgraphs(graph: Graph) -> dict[str, "Subgraph"]:
     return {name: subgraph(members) for name, members in (groups or {_VISITS_ONLY: []}).items()}
 
 
-def _embed(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) -> Arrays:
+def embed_subgraphs(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) -> Arrays:
     from sightgraph.embed.node2vec import train_node2vec
 
     parts = subgraphs(graph)
@@ -99,23 +113,27 @@ def _embed(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) 
         "weights": np.full(len(parts), 1 / len(parts), np.float32),
         "attraction_vectors": vectors[: graph.attraction_count],
         "user_vectors": vectors[len(graph.entities) :],
+        "user_digests": _digests(graph.visits, _id_hashes(graph)),
     }
 
 
 def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) -> Arrays:
     """Each sub-graph weighs by its own NDCG on a validation slice, to the power that validates best."""
-    arrays = _embed(graph, config, seed, progress)
+    arrays = embed_subgraphs(graph, config, seed, progress)
     count = len(arrays["weights"])
-    if count == 1 or (split := hold_out(graph, seed, _WEIGHING_USERS)) is None:
+    rng = np.random.default_rng(seed)
+    held = next(next_visits(graph, 2, 1, rng), None)
+    if count == 1 or held is None or len(held.wanted) < FEWEST_USERS:
         return arrays
-    trial = _embed(split.graph, config, seed, progress)
+    split = held.sample(_WEIGHING_USERS, rng)
+    trial = embed_subgraphs(split.graph, config, seed, progress)
 
     def quality(weights: Floats) -> float:
-        return float(split.ndcg(Node2vecScorer(trial | {"weights": weights})).mean())
+        return float(split.ndcg(Node2vecScorer(split.graph, trial | {"weights": weights})).mean())
 
     alone = np.array([quality(weights) for weights in np.eye(count, dtype=np.float32)]) + 1e-4
     choices = [(alone**power / (alone**power).sum()).astype(np.float32) for power in (0, 1, 4)]
     return arrays | {"weights": max(choices, key=quality)}
 
 
-METHOD = Method(Node2vecConfig, lambda graph, config, arrays: Node2vecScorer(arrays), _fit)
+METHOD = Method(Node2vecConfig, lambda graph, config, arrays: Node2vecScorer(graph, arrays), _fit)

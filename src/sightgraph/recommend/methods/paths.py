@@ -33,7 +33,7 @@ class PathsScorer:
 
     V steps to one of the n users who liked j and something else, and on to another of their likes.
     F steps to something that j shares with other attractions, and on to one of them, by popularity.
-    So facts lead where visits are few, and give way as visits gather; popularity gains weight with n too. μ is `smoothing`.
+    So facts lead where visits are few, and give way to visits and popularity as n grows. μ is `smoothing`.
     """
 
     def __init__(self, graph: Graph, config: PathsConfig) -> None:
@@ -51,7 +51,7 @@ class PathsScorer:
         self._to_links = _scaled(config.smoothing * self._share, _normalised(members * graph.link_weights))
         self._from_links = _normalised(members.T * self._popularity)
 
-    def score(self, histories: Visits, attractions: Indices) -> Floats:
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         likes = histories.matrix(self._starts(histories), len(self._popularity))
         scores, through_facts = self._walk(likes, attractions)
         scores += through_facts
@@ -67,7 +67,7 @@ class PathsScorer:
             "facts": by_facts.sum(axis=0),
             "popularity": each_like[0] @ self._restarts[history.attractions] * self._popularity[attractions],
         }
-        return Explanation(parts, by_facts, by_visits)
+        return Explanation.additive(parts, by_facts, by_visits)
 
     def _starts(self, histories: Visits) -> Floats:
         return histories.shares(histories.strengths * histories.liked)

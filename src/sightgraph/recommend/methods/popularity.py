@@ -32,12 +32,12 @@ class PopularityScorer:
     def __init__(self, graph: Graph) -> None:
         self.values: Floats = graph.fan_counts + fame(graph) / 2
 
-    def score(self, histories: Visits, attractions: Indices) -> Floats:
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         return np.tile(self.values[attractions], (len(histories), 1))
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
         nothing = np.zeros((len(history.attractions), len(attractions)))
-        return Explanation({"popularity": self.values[attractions]}, nothing, nothing)
+        return Explanation.additive({"popularity": self.values[attractions]}, nothing, nothing)
 
 
 METHOD = Method(PopularityConfig, lambda graph, config, arrays: PopularityScorer(graph))

@@ -1,9 +1,10 @@
 """The methods by name. A new one is a file beside this one and a line here."""
 
-from sightgraph.recommend.methods import item_cf, kg_cf, node2vec, paths, popularity, transe_cf
+from sightgraph.recommend.methods import auto, item_cf, kg_cf, node2vec, paths, popularity, transe_cf
 from sightgraph.recommend.scorer import Method
 
 METHODS: dict[str, Method] = {
+    "auto": auto.METHOD,
     "paths": paths.METHOD,
     "popularity": popularity.METHOD,
     "item-cf": item_cf.METHOD,

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
+from sightgraph.core.arrays import Arrays
 from sightgraph.core.progress import Progress
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.methods.neighbours import NeighbourScorer
 from sightgraph.recommend.methods.translation import EmbeddedConfig, embed_graph, vector_similarity
-from sightgraph.recommend.scorer import Arrays, Method
+from sightgraph.recommend.scorer import Method
 
 
 @dataclass(frozen=True)

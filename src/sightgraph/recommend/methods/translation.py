@@ -28,7 +28,7 @@ class EmbeddedConfig(TranslationConfig, NeighbourConfig):
 
     @property
     def trust(self) -> tuple[float, float]:
-        return 1, 0.5 * self.visits
+        return (2 / 3, 1 / 3) if self.visits else (1, 0)
 
 
 def embed_graph(

@@ -4,13 +4,22 @@ Steps are short and none starts after the caller has stopped, so Ctrl-C ends tra
 """
 
 import os
-from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager
+from functools import cache
 from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from sightgraph.core.errors import ConfigError
 
 Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Each thread holds a block of work in memory.
+_MOST_MAPPING = 8
 
 
 def thread_count(threads: int | None) -> int:
@@ -27,7 +36,7 @@ def ahead(items: Iterator[Item], threads: int) -> Generator[Item, None, None]:
     if threads < 2:
         yield from items
         return
-    with ThreadPoolExecutor(1, "sightgraph-embed") as pool:
+    with ThreadPoolExecutor(1, "sightgraph") as pool:
         upcoming = pool.submit(next, items, None)
         while (item := upcoming.result()) is not None:
             upcoming = pool.submit(next, items, None)
@@ -36,7 +45,7 @@ def ahead(items: Iterator[Item], threads: int) -> Generator[Item, None, None]:
 
 def side_by_side(jobs: Sequence[Iterator[Item]], threads: int) -> Generator[Item, None, None]:
     """Advance the jobs in turn on a pool of threads, and yield their items as they come."""
-    pool = ThreadPoolExecutor(threads, "sightgraph-embed")
+    pool = ThreadPoolExecutor(threads, "sightgraph")
     try:
         running = {pool.submit(next, job, None): job for job in jobs}
         while running:
@@ -47,3 +56,31 @@ def side_by_side(jobs: Sequence[Iterator[Item]], threads: int) -> Generator[Item
                     yield item
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
+    """Like `map`, with a few calls under way on other threads."""
+    threads = min(thread_count(None), _MOST_MAPPING)
+    pool = ThreadPoolExecutor(threads, "sightgraph")
+    running: deque[Future[Result]] = deque()
+    try:
+        with serial_blas():
+            for item in items:
+                running.append(pool.submit(function, item))
+                if len(running) > threads:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def serial_blas() -> AbstractContextManager[object]:
+    """The threads of a BLAS would compete with ours, and their number changes its rounding."""
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
+    return limit
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()

@@ -1,0 +1,57 @@
+"""Every review as numbers, repeat visits included. Whatever the graph knows of users derives from this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.core.records import LIKE_RATING
+from sightgraph.graph.visits import Visits
+
+
+@dataclass(frozen=True)
+class ReviewLog:
+    """A row for each review, ordered by user, time and attraction; NaN for an unknown rating or time.
+
+    `terms` is (n, 2): a review's row, and a word of its comment.
+    """
+
+    users: Indices
+    attractions: Indices
+    ratings: Floats
+    seconds: Floats
+    terms: Indices
+
+    def __len__(self) -> int:
+        return len(self.users)
+
+    @property
+    def liked(self) -> Flags:
+        return ~(self.ratings < LIKE_RATING)
+
+    def keep(self, reviews: Flags) -> "ReviewLog":
+        rows, words = self.terms[reviews[self.terms[:, 0]]].T
+        terms = np.column_stack([(np.cumsum(reviews) - 1)[rows], words])
+        return ReviewLog(
+            self.users[reviews], self.attractions[reviews], self.ratings[reviews], self.seconds[reviews], terms
+        )
+
+    def pairs(self) -> Indices:
+        """A number for each review's user and attraction."""
+        return self.users.astype(np.int64) << 32 | self.attractions
+
+    def visits(self, user_count: int) -> Visits:
+        """One entry for each user and attraction, with the latest rating."""
+        # The sort is stable, so the last of each pair is its latest rated review.
+        pairs = self.pairs()
+        order = np.lexsort((~np.isnan(self.ratings), pairs))
+        starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
+        counts = np.diff(starts, append=len(order))
+        last = order[starts + counts - 1]
+        return Visits(
+            users=np.arange(user_count),
+            offsets=np.searchsorted(self.users[last], np.arange(user_count + 1)),
+            attractions=self.attractions[last],
+            ratings=self.ratings[last],
+            seconds=np.fmax.reduceat(self.seconds[order], starts),
+        )

@@ -1,0 +1,1 @@
+"""The default model: retrieve candidates, measure signals on them, and rank by what validation taught."""

@@ -1,0 +1,32 @@
+"""Settings of the blend. Light to import: nothing here needs Numba."""
+
+from dataclasses import dataclass
+
+from sightgraph.core.checks import check_choice, check_number, check_whole
+
+RANKERS = "popularity", "fixed", "linear", "network"
+"""From the simplest up."""
+
+
+@dataclass(frozen=True)
+class BlendConfig:
+    """`candidates` is how many places are ranked for each user, and `ranker` overrules validation's choice.
+
+    The network has `hidden` units, and `penalty` scales the L2 penalty on all weights. Without `graph`, only
+    reviews are used: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals.
+    """
+
+    candidates: int = 150
+    ranker: str = "best"
+    hidden: int = 24
+    penalty: float = 1.0
+    graph: bool = True
+    embeddings: bool = True
+
+    def __post_init__(self) -> None:
+        check_whole("candidates", self.candidates, 10, 500)
+        check_choice("ranker", self.ranker, "best", *RANKERS)
+        check_whole("hidden", self.hidden, 1, 256)
+        check_number("penalty", self.penalty, 0, 1000)
+        check_choice("graph", self.graph, True, False)
+        check_choice("embeddings", self.embeddings, True, False)

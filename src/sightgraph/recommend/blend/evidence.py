@@ -1,0 +1,108 @@
+"""The retrievers and signals of one graph, for its visited attractions and for those with no visitor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
+from sightgraph.core.progress import Progress
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Visits
+from sightgraph.recommend.blend._kernels import Rows, add_product
+from sightgraph.recommend.blend.config import BlendConfig
+from sightgraph.recommend.blend.likes import Features, Likes
+from sightgraph.recommend.blend.signals.covisits import Covisits
+from sightgraph.recommend.blend.signals.distance import Distance
+from sightgraph.recommend.blend.signals.embeddings import Embeddings, fit_embeddings
+from sightgraph.recommend.blend.signals.factors import BorrowedFactors, Ease, Factors, fit_ease, fit_factors
+from sightgraph.recommend.blend.signals.history import History
+from sightgraph.recommend.blend.signals.popularity import Popularity
+from sightgraph.recommend.blend.signals.promise import Promise
+from sightgraph.recommend.blend.signals.shared import SharedTraits
+from sightgraph.recommend.blend.traits import CELLS_KM, trait_groups, with_values
+from sightgraph.recommend.blend.weights import retrieval_weight
+
+Signal = Callable[[Likes, Indices], Features]
+
+VISITED, NEW = SHELVES = "visited", "new"
+
+
+def fit_signals(graph: Graph, config: BlendConfig, shelf: str, seed: int, progress: Progress) -> Arrays:
+    """What the shelf's signals learn ahead. The visited shelf's arrays serve the new one too."""
+    rng = np.random.default_rng(seed)
+    arrays = fit_factors(graph, rng)
+    if shelf == VISITED:
+        arrays |= fit_ease(graph, rng)
+        if config.graph and config.embeddings:
+            arrays |= fit_embeddings(graph, seed, progress)
+    return arrays
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Attractions that are ranked on the same signals. `shares` is the popularity that retrieval assumes."""
+
+    members: Flags
+    shares: Floats
+    signals: Sequence[Signal]
+
+    def features(self, likes: Likes, candidates: Indices) -> Features:
+        candidates = np.ascontiguousarray(candidates, np.int32)
+        return {name: values for signal in self.signals for name, values in signal(likes, candidates).items()}
+
+
+class Evidence:
+    def __init__(self, graph: Graph, config: BlendConfig, arrays: Arrays) -> None:
+        if not config.graph:
+            unknown = np.full(graph.attraction_count, np.nan)
+            graph = replace(graph, ratings=unknown, review_counts=unknown, prices=unknown)
+        self._graph, self._arrays = graph, arrays
+        self._groups = trait_groups(graph) if config.graph else {}
+        self._on_map = not CELLS_KM.keys().isdisjoint(self._groups)
+        self._popularity = Popularity(graph)
+        self.has_visitors = np.bincount(graph.log.attractions, minlength=graph.attraction_count) > 0
+        self.traits = SharedTraits(self._groups, self._popularity.shares)
+        self._common: list[Signal] = [History(self._popularity.shares), self.traits]
+        if self._on_map:
+            self._common.append(Distance(graph.coords))
+        weights = np.array([*map(retrieval_weight, self.traits.names), 0])[self.traits.group_of]
+        self._by_trait = Rows.of(csr_array((self.traits.averaged * weights).T))
+        self._by_user = Rows.of(csr_array(graph.fans.T))
+        self._sizes = graph.visits.total(graph.visits.liked)
+
+    def shelf(self, name: str) -> Shelf:
+        return self._visited if name == VISITED else self._new
+
+    @cached_property
+    def _visited(self) -> Shelf:
+        graph, shares = self._graph, self._popularity.shares
+        signals: list[Signal] = [self._popularity, Covisits(graph, shares, Ease(graph, self._arrays))]
+        signals += [Factors(self._arrays), *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else [])]
+        return Shelf(self.has_visitors, shares, [*signals, *self._common])
+
+    @cached_property
+    def _new(self) -> Shelf:
+        promise = Promise(self._graph, self._groups, self.has_visitors, self._on_map)
+        borrowed = BorrowedFactors(self._graph, self._groups, self._arrays)
+        return Shelf(~self.has_visitors, promise.shares, [promise, borrowed, *self._common])
+
+    def retrieve(self, shelf: str, histories: Visits, among: Indices) -> Floats:
+        """Rough (histories, among) scores, 0 for a visited place: shared traits by popularity, and a short walk."""
+        count = self._graph.attraction_count
+        likes = Likes.of(histories, count)
+        scores = np.zeros((len(histories), count), np.float32)
+        add_product(Rows.of(self.traits.lifts(likes)), self._by_trait, scores)
+        np.exp(scores, out=scores)
+        scores *= self.shelf(shelf).shares
+        if shelf == VISITED:
+            scores /= 2 * scores.sum(axis=1, keepdims=True)
+            starts = likes.weighted((self._graph.fan_counts[likes.visits.attractions] + 2) ** -0.7)
+            others = csr_array(starts @ self._graph.fans)
+            others = with_values(others, others.data * ((self._sizes + 2) ** -0.7)[others.indices])
+            totals = np.repeat(others @ self._sizes, np.diff(others.indptr))
+            add_product(Rows.of(with_values(others, others.data / totals)), self._by_user, scores)
+        scores[histories.rows, histories.attractions] = 0
+        return scores.take(among, axis=1)

@@ -1,0 +1,37 @@
+"""How near a candidate is to the likes, and to the latest of them, from next door to across town."""
+
+import numpy as np
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.geo import EARTH_RADIUS_KM
+from sightgraph.recommend.blend.likes import Features, Likes, as_points
+
+_SCALES_KM = 0.01, 0.1, 1.0
+# What stands in where a position is unknown.
+_TYPICAL_KM = 5.0
+
+
+def in_space(coords: Floats) -> Floats:
+    """(n, 3) points in km, whose straight distances are those on the ground, up to the size of a country."""
+    north, east = np.radians(coords.T)
+    return as_points(
+        EARTH_RADIUS_KM * np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
+    )
+
+
+class Distance:
+    def __init__(self, coords: Floats) -> None:
+        self._points, self._known = in_space(coords), ~np.isnan(coords[:, 0])
+
+    def __call__(self, likes: Likes, candidates: Indices) -> Features:
+        known = self._known[likes.visits.attractions].astype(np.float32)
+        weights = {"all": likes.visits.shares(known), "latest": likes.visits.shares(known * likes.emphasis)}
+        sums, nearest = likes.closeness(list(weights.values()), self._points, _SCALES_KM, candidates)
+        measured = np.isfinite(nearest)
+        features = {
+            f"distance/{name} {km} km": np.log(np.where(measured, sums[row, column], km / _TYPICAL_KM) / km + 0.02)
+            for row, name in enumerate(weights)
+            for column, km in enumerate(_SCALES_KM)
+        }
+        features["distance/nearest"] = np.log(np.where(measured, nearest, _TYPICAL_KM).clip(0.02, 200))
+        return features | {"distance/known": measured.astype(np.float32)}

@@ -1,0 +1,72 @@
+"""What attractions have in common, in groups: the graph's links by kind, telling words, and cells of the map."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.geo import EARTH_RADIUS_KM
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.ontology import family_of
+from sightgraph.graph.visits import Sparse
+
+WORDS = "words"
+CELLS_KM = {"distance/street": 0.2, "distance/quarter": 1.0, "distance/town": 5.0}
+_WORDS_KEPT = 12
+
+
+def trait_groups(graph: Graph) -> dict[str, Sparse]:
+    """For each group that the graph has, attractions by traits: 1 where the attraction has the trait."""
+    links = graph.links
+    relations = np.array(graph.relations, str)[links.relations]
+    families = np.array([family_of(relation) for relation in graph.relations], str)[links.relations]
+    # What all attractions share tells none apart, and the map has cells of its own here.
+    telling = (links.sizes < graph.attraction_count) & (relations != "area")
+    members = (links.members > 0).astype(np.float32)
+    groups = {str(family): members[:, np.flatnonzero(telling & (families == family))] for family in np.unique(families)}
+    groups[WORDS] = _words(graph)
+    groups |= {name: _cells(graph.coords, km) for name, km in CELLS_KM.items()}
+    return {name: csr_array(group) for name, group in groups.items() if group.nnz}
+
+
+def _words(graph: Graph) -> Sparse:
+    """Each attraction's most telling words, by tf-idf, from its names, description and its fans' comments."""
+    log, count = graph.log, graph.attraction_count
+    reviews, words = log.terms[log.liked[log.terms[:, 0]]].T
+    own = graph.terms.astype(np.int64)
+    # A word of the catalogue counts as two comments.
+    keys = [log.attractions[reviews].astype(np.int64) << 32 | words, *[own[:, 0] << 32 | own[:, 1]] * 2]
+    pairs, uses = np.unique(np.concatenate(keys), return_counts=True)
+    _, terms, spread = np.unique(pairs & 0xFFFFFFFF, return_inverse=True, return_counts=True)
+    telling = (spread[terms] > 1) & (spread[terms] < count / 2)
+    rows, terms = (pairs >> 32)[telling], terms[telling]
+    order = np.lexsort((-np.log1p(uses[telling]) * np.log(count / spread[terms]), rows))
+    kept = order[np.arange(len(rows)) - np.searchsorted(rows, rows) < _WORDS_KEPT]
+    return _membership(rows[kept], terms[kept], count)
+
+
+def _cells(coords: Floats, km: float) -> Sparse:
+    """Two grids, half a cell apart, so that neighbours across one grid's line still share a cell."""
+    known = np.flatnonzero(~np.isnan(coords[:, 0]))
+    north, east = np.radians(coords[known].T)
+    position = np.stack([north, east * np.cos(north.round(1))]) * EARTH_RADIUS_KM / km
+    cells = [np.floor(position + grid / 2).astype(np.int64) for grid in (0, 1)]
+    keys = [(row * 2**24 + column) * 2 + grid for grid, (row, column) in enumerate(cells)]
+    return _membership(np.tile(known, 2), np.concatenate(keys), len(coords))
+
+
+def _membership(rows: Indices, keys: Indices, count: int) -> Sparse:
+    distinct, columns = np.unique(keys, return_inverse=True)
+    return csr_array((np.ones(len(rows), np.float32), (rows, columns)), (count, len(distinct)))
+
+
+def entry_rows(matrix: Sparse) -> Indices:
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def with_values(matrix: Sparse, values: Floats) -> Sparse:
+    return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), matrix.shape)
+
+
+def averaging(group: Sparse) -> Sparse:
+    """The group with each attraction's traits weighing 1 in all."""
+    return with_values(group, 1 / np.diff(group.indptr)[entry_rows(group)])

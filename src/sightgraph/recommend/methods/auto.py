@@ -1,0 +1,33 @@
+"""The default model, which `blend` implements. Its kernels load only on use."""
+
+from sightgraph.core.arrays import Arrays
+from sightgraph.core.progress import Progress
+from sightgraph.graph.graph import Graph
+from sightgraph.recommend.blend.config import BlendConfig
+from sightgraph.recommend.ratings import fit_ratings
+from sightgraph.recommend.scorer import Method, Scorer
+
+
+def _fit(graph: Graph, config: BlendConfig, seed: int, progress: Progress) -> Arrays:
+    from sightgraph.recommend.blend.fitting import fit_blend
+
+    return fit_blend(graph, config, seed, progress) | fit_ratings(graph, seed)
+
+
+def _scorer(graph: Graph, config: BlendConfig, arrays: Arrays) -> Scorer:
+    from sightgraph.recommend.blend.scorer import BlendScorer
+
+    return BlendScorer(graph, config, arrays)
+
+
+def _summary(arrays: Arrays) -> dict[str, object]:
+    summary: dict[str, object] = {}
+    for shelf in "visited", "new":
+        summary[f"{shelf}_places_ranker"] = str(arrays[f"{shelf}.ranker"])
+        if f"{shelf}.ndcg" in arrays:
+            tried, values = arrays[f"{shelf}.tried"].tolist(), arrays[f"{shelf}.ndcg"].round(4).tolist()
+            summary[f"{shelf}_places_ndcg@10"] = dict(zip(tried, values, strict=True))
+    return summary
+
+
+METHOD = Method(BlendConfig, _scorer, _fit, _summary)

@@ -1,0 +1,130 @@
+"""A linear model with one small hidden layer beside it: fitting it, and sharing its output among its inputs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
+from sightgraph.core.errors import TrainingError
+
+_RATE = 0.01
+
+
+@dataclass(frozen=True)
+class Network:
+    """f(x) = offset + z·linear + relu(z·hidden + biases)·outputs, with z = (x - centre) / scale.
+
+    Inputs go by `names`, so a model outlives a change in which of them the data has.
+    """
+
+    names: NDArray[np.str_]
+    centre: Floats
+    scale: Floats
+    offset: Floats
+    linear: Floats
+    hidden: Floats
+    biases: Floats
+    outputs: Floats
+
+    @classmethod
+    def start(
+        cls, names: Sequence[str], centre: Floats, scale: Floats, weights: Mapping[str, float], units: int = 0
+    ) -> "Network":
+        """The plain weighted sum of x, with hidden units that add nothing yet."""
+        raw = np.array([weights.get(name, 0) for name in names])
+        hidden, zeros = np.zeros((len(names), units)), np.zeros(units)
+        values = centre, scale, np.array([raw @ centre]), raw * scale, hidden, zeros, zeros
+        return cls(np.array(names), *(each.astype(np.float32) for each in values))
+
+    @classmethod
+    def mean(cls, networks: Sequence["Network"]) -> "Network":
+        """One network whose output is the mean of these, which share their inputs."""
+        first, count = networks[0], np.float32(len(networks))
+        offset, linear = (np.mean([getattr(each, key) for each in networks], axis=0) for key in ("offset", "linear"))
+        hidden, biases, outputs = (
+            np.hstack([getattr(each, key) for each in networks]) for key in ("hidden", "biases", "outputs")
+        )
+        return cls(first.names, first.centre, first.scale, offset, linear, hidden, biases, outputs / count)
+
+    @classmethod
+    def load(cls, arrays: Arrays, prefix: str) -> "Network":
+        return cls(*(arrays[f"{prefix}.{each.name}"] for each in fields(cls)))
+
+    def arrays(self, prefix: str) -> Arrays:
+        return {f"{prefix}.{each.name}": getattr(self, each.name) for each in fields(self)}
+
+    def inputs(self, features: Mapping[str, Floats], shape: tuple[int, ...]) -> Floats:
+        """z, (*shape, names). A missing feature is taken to be typical."""
+        return (
+            stacked(dict(zip(self.names.tolist(), self.centre, strict=True)), features, shape) - self.centre
+        ) / self.scale
+
+    def __call__(self, inputs: Floats) -> Floats:
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        active = np.maximum(rows @ self.hidden + self.biases, 0)
+        return np.asarray(rows @ self.linear + active @ self.outputs + self.offset).reshape(inputs.shape[:-1])
+
+    def gains(self, before: Floats, after: Floats) -> Floats:
+        """Each input's part of f(after) - f(before): integrated gradients, which are exact for one ReLU layer."""
+        low, high = before @ self.hidden + self.biases, after @ self.hidden + self.biases
+        span = np.abs(low) + np.abs(high) + 1e-12
+        active = (np.maximum(low, 0) + np.maximum(high, 0)) / span
+        return np.asarray((after - before) * (self.linear + (active * self.outputs) @ self.hidden.T))
+
+
+def stacked(defaults: Mapping[str, object], features: Mapping[str, Floats], shape: tuple[int, ...]) -> Floats:
+    """(*shape, defaults) of the features that `defaults` names, with its value for one that is missing."""
+    table = np.empty((len(defaults), *shape), np.float32)
+    for row, (name, default) in zip(table, defaults.items(), strict=True):
+        row[...] = features.get(name, default)
+    return np.ascontiguousarray(np.moveaxis(table, 0, -1))
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`inputs` is (examples, ..., names). `slope` maps some examples and their outputs to d loss / d output."""
+
+    inputs: Floats
+    slope: Callable[[Indices, Floats], Floats]
+    batch: int
+    steps: int
+
+
+def fit_network(
+    start: Network, lesson: Lesson, examples: Indices, free: Flags, penalties: tuple[float, float], seed: int
+) -> Network:
+    """Adam on the summed loss. L2 `penalties` pull the linear weights to those of `start`, and the others to 0.
+
+    Only the linear weights marked `free` move.
+    """
+    rng, (width, units) = np.random.default_rng(seed), start.hidden.shape
+    hidden = rng.standard_normal((width, units), np.float32) / np.float32(2 * width**0.5)
+    weights = [start.offset.copy(), start.linear.copy(), hidden, start.biases.copy(), start.outputs.copy()]
+    offset, linear, hidden, biases, outputs = weights
+    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
+    pull, decay = (each / len(examples) for each in penalties)
+    for step in range(1, lesson.steps + 1):
+        batch = rng.choice(examples, lesson.batch)
+        inputs = lesson.inputs[batch]
+        rows = inputs.reshape(-1, width)
+        active = np.maximum(rows @ hidden + biases, 0)
+        values = (rows @ linear + active @ outputs + offset).reshape(inputs.shape[:-1])
+        slopes = lesson.slope(batch, values).astype(np.float32).ravel() / lesson.batch
+        through = (active > 0) * slopes[:, None]
+        gradients = [
+            slopes.sum(keepdims=True),
+            (slopes @ rows + pull * (linear - start.linear)) * free,
+            rows.T @ through * outputs + decay * hidden,
+            np.ones(len(rows), np.float32) @ through * outputs,
+            slopes @ active + decay * outputs,
+        ]
+        rate = _RATE * min(1, 2 * (1 - step / lesson.steps) + 0.01)
+        for weight, mean, square, gradient in zip(weights, means, squares, gradients, strict=True):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            weight -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    if not all(np.isfinite(each).all() for each in weights):
+        raise TrainingError("Training failed: the weights are no longer finite.")
+    return Network(start.names, start.centre, start.scale, *weights)

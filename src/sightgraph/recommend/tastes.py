@@ -1,0 +1,96 @@
+"""Tastes that a user states in words, such as "temples, Tang dynasty"."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from sightgraph.core.arrays import Flags
+from sightgraph.core.errors import NotFoundError
+from sightgraph.core.names import fold, suggest
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.ontology import ATTRACTION, USER
+from sightgraph.recommend.filters import with_subcategories
+from sightgraph.recommend.reasons import MOST_REASONS
+from sightgraph.recommend.recommender import Shape, rounded
+from sightgraph.recommend.results import Reason, Recommendation
+from sightgraph.recommend.wording import Wording, period_name
+
+_SEPARATOR = re.compile(r"[,，、;；|]")
+_PLURAL = re.compile(r"(?<=[a-z]{3})(?:ies|y|es|e|s)\b")
+
+
+class Taste(NamedTuple):
+    """`facts` maps each attraction that suits the taste to the fact that says so, or to None if its name does."""
+
+    text: str
+    facts: Mapping[int, int | None]
+
+
+def find_tastes(graph: Graph, stated: Sequence[str]) -> list[Taste]:
+    """A taste names a category, a period or any other entity; failing that, a word in attractions' names."""
+    entities: dict[str, set[int]] = {}
+    for entity in np.flatnonzero(~graph.of_kind(ATTRACTION) & ~graph.of_kind(USER)).tolist():
+        for label in graph.labels[entity]:
+            entities.setdefault(_key(label), set()).add(entity)
+    texts = (part.strip() for each in stated for part in ([each] if _key(each) in entities else _SEPARATOR.split(each)))
+    tastes = []
+    for key, text in {_key(text): text for text in texts if text}.items():
+        found = np.isin(graph.facts[:, 2], list(with_subcategories(graph, entities.get(key, set()))))
+        rows = np.flatnonzero(found & (graph.facts[:, 0] < graph.attraction_count))
+        facts = dict(zip(graph.facts[rows, 0].tolist(), rows.tolist(), strict=True)) or _named(graph, text)
+        if not facts:
+            labels = (graph.labels[entity][0] for each in entities.values() for entity in sorted(each))
+            nearest = ", ".join(suggest(text[:200], dict.fromkeys(labels)))
+            raise NotFoundError(
+                f"Nothing suits the taste {text[:200]!r}." + (f" Nearest: {nearest}." if nearest else "")
+            )
+        tastes.append(Taste(text, facts))
+    return tastes
+
+
+def _key(label: str) -> str:
+    return _PLURAL.sub("", fold(period_name(label, "en") or label))
+
+
+def _named(graph: Graph, text: str) -> dict[int, int | None]:
+    word = re.compile(rf"(?<![a-z]){re.escape(_PLURAL.sub('', fold(text)))}(?![a-z])")
+    names = enumerate(graph.labels[: graph.attraction_count])
+    return {index: None for index, each in names if word.search(_PLURAL.sub("", fold("|".join(each))))}
+
+
+def by_taste(
+    graph: Graph, tastes: Sequence[Taste], shape: Shape, list_among: Callable[[Flags], Iterator[Recommendation]]
+) -> list[Recommendation]:
+    """The places that suit most tastes first, and equals in the order of `list_among`.
+
+    A score is the number of tastes suited, plus the model's score squeezed below 1.
+    """
+    wording = Wording(graph, shape.language)
+    suited = np.bincount([each for taste in tastes for each in taste.facts], minlength=graph.attraction_count)
+    lines = (line for count in np.unique(suited)[::-1] for line in list_among(suited == count))
+    return [
+        _restated(graph, wording, tastes, line._replace(rank=rank))
+        for rank, line in enumerate(islice(lines, shape.k), 1)
+    ]
+
+
+def _restated(graph: Graph, wording: Wording, tastes: Sequence[Taste], line: Recommendation) -> Recommendation:
+    index, squeeze = graph.places.by_id[line.attraction], 1 / (1 + line.score)
+    suited = [(taste.text, taste.facts[index]) for taste in tastes if index in taste.facts]
+    parts = {"tastes": len(suited)} | {name: value * squeeze for name, value in (line.parts or {}).items()}
+    score, *values = rounded(np.array([len(suited) + line.score * squeeze, *parts.values()]))
+    line = line._replace(score=score, parts=dict(zip(parts, values, strict=True)))
+    if not suited:
+        return line
+    others = (Reason(wording.popular(index), share=1),) if line.fallback else line.reasons
+    reasons = [
+        *(
+            Reason(wording.taste(text, fact), () if fact is None else (graph.triple(fact),), round(1 / score, 3))
+            for text, fact in suited
+        ),
+        *(each._replace(share=round((each.share or 0) * (1 - len(suited) / score), 3)) for each in others),
+    ]
+    return line._replace(reasons=tuple(reasons[:MOST_REASONS]), fallback=False)
