@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sightgraph.assemble.importer import ImportReport
     from sightgraph.core.arrays import Flags
     from sightgraph.core.model import TrainedModel
+    from sightgraph.evaluate.results import Evaluation
     from sightgraph.graph.graph import Graph
     from sightgraph.recommend.results import Prediction, Recommendation
     from sightgraph.recommend.scorer import Scorer
@@ -196,6 +197,17 @@ class Project:
         revision, graph = self._catalogue()
         wanted = read_pairs(pairs, graph.places)
         return predictions(graph, self._model(model).arrays, self._scorer(model, revision, graph), wanted)
+
+    def evaluate(self, **options: Any) -> Evaluation:
+        """Test the models against tuned baselines on held-out reviews. Stored models are left as they are.
+
+        The options are models, k, split, max_users, seed, tune (in seconds) and report (an HTML file to write).
+        """
+        from sightgraph.evaluate.evaluation import evaluate
+        from sightgraph.evaluate.options import EvaluateOptions
+
+        asked = from_settings(EvaluateOptions, options, "evaluate")
+        return evaluate(self._catalogue()[1], self.path.name, asked, self._progress)
 
     def _import(self, kind: Kind, data: Sequence[Data], options: dict[str, Any]) -> list[ImportReport]:
         from sightgraph.assemble.importer import import_data

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sightgraph.cli import data, demo, recommending
+from sightgraph.cli import data, demo, evaluating, recommending
 from sightgraph.cli.output import say
 from sightgraph.cli.terminal import note
 from sightgraph.core.errors import ConfigError, SightgraphError
@@ -24,6 +24,7 @@ app.command()(demo.demo)
 app.command("import")(data.import_)
 for _command in (
     *(recommending.train, recommending.recommend, recommending.related, recommending.predict),
+    evaluating.evaluate,
     *(data.show, data.stats, data.export, data.sources),
 ):
     app.command()(_command)

@@ -1,0 +1,135 @@
+"""The classics that a model has to beat, each with the settings to try. They learn from likes alone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from typing import cast
+
+import numpy as np
+from scipy.linalg import inv
+from scipy.sparse import csr_array, diags_array
+from scipy.spatial.distance import cdist
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.geo import EARTH_RADIUS_KM
+from sightgraph.evaluate.metrics import attribute_vectors
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Sparse, Visits
+from sightgraph.recommend.scorer import BLOCK_CELLS, Scorer
+
+EASE_PLACES = 4000
+"""EASE inverts a dense square of this side: 64 MB."""
+
+
+@dataclass(frozen=True)
+class _FromLikes:
+    """`spread` maps (histories, all attractions) of likes, and the attractions wanted, to their scores."""
+
+    count: int
+    spread: Callable[[Sparse, Indices], Floats]
+
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
+        likes = histories.keep(histories.liked)
+        return self.spread(likes.matrix(np.ones(len(likes.attractions), np.float32), self.count), attractions)
+
+
+def _scorer(graph: Graph, spread: Callable[[Sparse, Indices], Floats]) -> Scorer:
+    # A baseline is only ever ranked, never asked to explain.
+    return cast(Scorer, _FromLikes(graph.attraction_count, spread))
+
+
+def item_knn(graph: Graph, neighbours: int, shrink: float) -> Scorer:
+    """The cosine of two places' fans, shrunk where they are few (Deshpande and Karypis 2004)."""
+    roots = np.sqrt(graph.fan_counts)
+    return _nearest(graph, graph.fans, neighbours, lambda place, others: roots[place] * roots[others] + shrink)
+
+
+def rp3beta(graph: Graph, neighbours: int, alpha: float, beta: float) -> Scorer:
+    """A walk from a like through a fan, each step's chance to the power alpha, over popularity^beta (Paudel 2016)."""
+    by_user = diags_array(graph.fans.sum(axis=0).clip(1) ** -alpha)
+    starts, ends = graph.fan_counts**alpha, graph.fan_counts**beta
+    return _nearest(graph, csr_array(graph.fans @ by_user), neighbours, lambda at, others: starts[at] * ends[others])
+
+
+def _nearest(graph: Graph, fans: Sparse, neighbours: int, divisor: Callable[[int, Indices], Floats]) -> Scorer:
+    """Each place keeps only its strongest neighbours, so that memory grows with the catalogue, not its square."""
+    count, likes = graph.attraction_count, graph.fans.T.tocsr()
+    columns, values, step = [], [], max(1, BLOCK_CELLS // count)
+    for start in range(0, count, step):
+        shared = csr_array(fans[start : start + step] @ likes)
+        for row in range(shared.shape[0]):
+            span = slice(*shared.indptr[row : row + 2])
+            others = shared.indices[span]
+            weights = shared.data[span] / divisor(start + row, others) * (others != start + row)
+            best = np.argpartition(-weights, neighbours)[:neighbours] if len(others) > neighbours else slice(None)
+            columns.append(others[best])
+            values.append(weights[best].astype(np.float32))
+    offsets = np.cumsum([0, *map(len, columns)])
+    table = csr_array((np.concatenate(values), np.concatenate(columns), offsets), (count, count))
+    return _scorer(graph, lambda liked, attractions: (liked @ table).toarray().take(attractions, axis=1))
+
+
+def ease(graph: Graph, penalty: float) -> Scorer:
+    """Ridge regression of each much-liked place on the others, in closed form (Steck 2019, eq. 8)."""
+    kept = np.argsort(-graph.fan_counts, kind="stable")[:EASE_PLACES]
+    gram = (graph.fans[kept] @ graph.fans[kept].T).toarray()
+    gram[np.diag_indices(len(kept))] += penalty
+    weights = np.ascontiguousarray(inv(gram, overwrite_a=True))
+    weights /= -weights.diagonal()
+    np.fill_diagonal(weights, 0)
+
+    def spread(liked: Sparse, attractions: Indices) -> Floats:
+        scores = np.zeros(liked.shape, np.float32)
+        scores[:, kept] = np.maximum(liked[:, kept] @ weights, 0)
+        return scores.take(attractions, axis=1)
+
+    return _scorer(graph, spread)
+
+
+def shared_attributes(graph: Graph, rarity: float) -> Scorer:
+    """The summed cosine between a place's attributes and those of each like."""
+    vectors = attribute_vectors(graph, rarity)
+    return _scorer(graph, lambda liked, attractions: (liked @ vectors @ vectors[attractions].T).toarray())
+
+
+def nearby(graph: Graph, half_km: float) -> Scorer:
+    """The sum over the likes of 1 / (1 + (km / half_km)²); nothing for a place without a position."""
+    latitudes, longitudes = np.radians(graph.coords).T
+    flat = np.cos(latitudes)
+    points = np.column_stack([flat * np.cos(longitudes), flat * np.sin(longitudes), np.sin(latitudes)])
+    points *= EARTH_RADIUS_KM / half_km
+
+    def spread(liked: Sparse, attractions: Indices) -> Floats:
+        scores, places = np.zeros((liked.shape[0], len(attractions)), np.float32), np.unique(liked.indices)
+        for run in np.array_split(places, len(places) * len(attractions) // BLOCK_CELLS + 1):
+            scores += liked[:, run] @ np.nan_to_num(1 / (1 + cdist(points[run], points[attractions], "sqeuclidean")))
+        return scores
+
+    return _scorer(graph, spread)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """`grid` has the values to try for each setting. The first of each serves where nothing can be validated."""
+
+    build: Callable[..., Scorer]
+    grid: dict[str, tuple[float, ...]]
+
+    def choices(self) -> list[dict[str, float]]:
+        return [dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())]
+
+
+def baselines_for(graph: Graph, new_places: bool) -> dict[str, Baseline]:
+    """Those that have something to go on. Co-visits say nothing of a place that nobody has visited."""
+    if not new_places:
+        return {
+            "item-knn": Baseline(item_knn, {"neighbours": (100, 20, 500), "shrink": (10, 0, 100)}),
+            "rp3beta": Baseline(rp3beta, {"neighbours": (100, 500), "alpha": (1, 0.5), "beta": (0.3, 0, 0.6)}),
+            "ease": Baseline(ease, {"penalty": (200, 10, 50, 1000, 5000)}),
+        }
+    found = {}
+    if attribute_vectors(graph, 0).nnz:
+        found["shared-attributes"] = Baseline(shared_attributes, {"rarity": (1, 0, 2)})
+    if not np.isnan(graph.coords).all():
+        found["nearby"] = Baseline(nearby, {"half_km": (1, 0.03, 0.1, 0.3, 3, 10)})
+    return found

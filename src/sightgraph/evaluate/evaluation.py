@@ -1,0 +1,155 @@
+"""Running the three tests: ordinary lists, lists of new places, and ratings."""
+
+import time
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.errors import SightgraphError
+from sightgraph.core.progress import Progress
+from sightgraph.evaluate.contenders import Contender, contenders
+from sightgraph.evaluate.holdout import Holdout, TooFewReviewsError, hold_out
+from sightgraph.evaluate.intervals import paired_gain, rmse, rmse_gain
+from sightgraph.evaluate.metrics import accuracy, coverage, diversity, make_lists
+from sightgraph.evaluate.options import EvaluateOptions
+from sightgraph.evaluate.results import (
+    WITHOUT_GRAPH,
+    Band,
+    Evaluation,
+    ListRow,
+    ListTest,
+    RatingRow,
+    RatingTest,
+    Tuning,
+)
+from sightgraph.evaluate.verdicts import list_verdict, rating_verdict
+from sightgraph.graph.graph import Graph
+from sightgraph.recommend.ratings import predict_ratings
+from sightgraph.recommend.validation import FEWEST_USERS
+
+_BAND_STARTS = 1, 2, 5, 10, 20
+
+
+@dataclass(frozen=True)
+class _Answers:
+    """All that is kept of a contender, so that only one model is in memory at a time."""
+
+    is_baseline: bool
+    settings: dict[str, Any]
+    lists: Indices
+    ratings: Floats | None
+    train_seconds: float
+    list_seconds: float
+    tuning: Tuning | None
+
+
+def evaluate(graph: Graph, title: str, options: EvaluateOptions, progress: Progress) -> Evaluation:
+    """`title` heads the report, if one is asked for."""
+    try:
+        held = hold_out(graph, options.split, options.max_users, options.seed)
+    except TooFewReviewsError as error:
+        advice = "Try --split random" if options.split == "time" else "Import more: sightgraph import reviews FILE"
+        raise SightgraphError(f"There are too few reviews to evaluate: {error}. {advice}") from None
+    answers = _ask_all(held, options, progress)
+    lists, ratings, new_places = _list_test(held, answers), _rating_test(held, answers), None
+    verdicts = {"lists": list_verdict(lists, options.k)}
+    try:
+        places = hold_out(graph, "places", options.max_users, options.seed)
+    except TooFewReviewsError as error:
+        verdicts["new_places"] = f"Not tested: {error}."
+    else:
+        new_places = _list_test(places, _ask_all(places, options, progress))
+        verdicts["new_places"] = list_verdict(new_places, options.k)
+    verdicts["ratings"] = rating_verdict(ratings)
+    tunings = [each.tuning for each in answers.values() if each.tuning]
+    found = Evaluation(int(options.k), int(options.seed), graph.stats(), verdicts, lists, new_places, ratings, tunings)
+    if options.report is not None:
+        from sightgraph.evaluate.report import write_report
+
+        write_report(found, title, options.report)
+    return found
+
+
+def _ask_all(held: Holdout, options: EvaluateOptions, progress: Progress) -> dict[str, _Answers]:
+    rows, answers = contenders(held.split.graph, held.kind, options, progress), {}
+    task = f"Testing {'new places' if held.kind == 'places' else 'lists'}"
+    for done, contender in enumerate(rows):
+        progress(task, done, len(rows))
+        answers[contender.name] = _ask(contender, held, options.k)
+    progress(task, len(rows), len(rows))
+    return answers
+
+
+def _ask(contender: Contender, held: Holdout, k: int) -> _Answers:
+    start = time.perf_counter()
+    fitted = contender.fit()
+    trained = time.perf_counter()
+    lists = make_lists(held.split, fitted.scorer, k)
+    seconds = trained - start, time.perf_counter() - trained
+    graph, rated, ratings = held.split.graph, held.ratings, None
+    if fitted.arrays is not None and len(rated) >= FEWEST_USERS and not np.isnan(graph.visits.ratings).all():
+        ratings = predict_ratings(graph, fitted.arrays, fitted.scorer, rated.users[rated.rows], rated.attractions)
+    return _Answers(contender.is_baseline, fitted.settings, lists, ratings, *seconds, fitted.tuning)
+
+
+def _list_test(held: Holdout, answers: dict[str, _Answers]) -> ListTest:
+    split = held.split
+    measures = {name: accuracy(each.lists, split.wanted) for name, each in answers.items()}
+    ndcgs = {name: each["ndcg"] for name, each in measures.items()}
+    # Picking the rival with hindsight can only favour the baselines.
+    best = max((name for name in answers if answers[name].is_baseline), key=lambda name: ndcgs[name].mean())
+    gains: dict[str, Floats] = {name: values - ndcgs[best] for name, values in ndcgs.items() if name != best}
+    rows = [
+        ListRow(
+            name,
+            each.is_baseline,
+            each.settings,
+            **{measure: float(values.mean()) for measure, values in measures[name].items()},
+            gain=paired_gain(gains[name], len(gains)) if name in gains else None,
+            coverage=coverage(each.lists, split),
+            diversity=diversity(each.lists, split.graph),
+            train_seconds=each.train_seconds,
+            list_seconds=each.list_seconds,
+        )
+        for name, each in answers.items()
+    ]
+    bands = _bands(split.histories.total(split.histories.liked), ndcgs, gains)
+    graph_gain = paired_gain(ndcgs["auto"] - ndcgs[WITHOUT_GRAPH]) if "auto" in ndcgs else None
+    counts = len(split.graph.log), len(split.wanted), held.testable
+    return ListTest(held.kind, held.method, *counts, best, rows, bands, graph_gain)
+
+
+def _bands(likes: Floats, ndcgs: dict[str, Floats], gains: dict[str, Floats]) -> list[Band]:
+    bands = []
+    for low, end in pairwise([*_BAND_STARTS, np.inf]):
+        inside = (low <= likes) & (likes < end)
+        if users := int(inside.sum()):
+            label = f"{low}+" if end == np.inf else f"{low}" if end == low + 1 else f"{low}-{end - 1}"
+            means = {name: float(values[inside].mean()) for name, values in ndcgs.items()}
+            sure, comparisons = gains if users >= FEWEST_USERS else {}, len(gains) * len(_BAND_STARTS)
+            bands.append(
+                Band(label, users, means, {name: paired_gain(sure[name][inside], comparisons) for name in sure})
+            )
+    return bands
+
+
+def _rating_test(held: Holdout, answers: dict[str, _Answers]) -> RatingTest | None:
+    truth, users = held.ratings.ratings, held.ratings.rows
+    errors = {name: each.ratings - truth for name, each in answers.items() if each.ratings is not None}
+    if not errors:
+        return None
+    # That setting is one of lists: ratings are predicted in the same way with and without it.
+    errors.pop(WITHOUT_GRAPH, None)
+    # Popularity has no opinion of its own on ratings, so what it predicts is the biases.
+    baselines = {"mean": np.nanmean(held.split.graph.visits.ratings) - truth, "biases": errors.pop("popularity")}
+    best = min(baselines, key=lambda name: rmse(baselines[name]))
+    errors |= baselines
+    gains = {name: rmse_gain(errors[name], errors[best], users, len(errors) - 1) for name in errors if name != best}
+    rows = [
+        RatingRow(name, name in baselines, float(np.abs(values).mean()), rmse(values), gains.get(name))
+        for name, values in errors.items()
+    ]
+    return RatingTest(len(truth), len(held.ratings), best, rows)

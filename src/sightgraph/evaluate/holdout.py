@@ -1,0 +1,94 @@
+"""Which reviews a test hides: all after a date, a fifth of each user's places, or whole places."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from sightgraph.core.arrays import Flags
+from sightgraph.core.errors import SightgraphError
+from sightgraph.core.names import counted
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Visits
+from sightgraph.recommend.validation import FEWEST_USERS, Split, new_places, random_places
+
+_PARTS = 5
+_FEWEST_DATED = 0.9
+
+
+class TooFewReviewsError(SightgraphError):
+    """The reviews cannot be split in this way. The message is a clause, for the caller to build on."""
+
+
+@dataclass(frozen=True)
+class Holdout:
+    """`ratings` has a row for each user with held-out ratings, likes or not. `method` tells people what was done.
+
+    `testable` counts the users who could be tested, of whom `split` may hold a sample.
+    """
+
+    kind: str
+    method: str
+    split: Split
+    ratings: Visits
+    testable: int
+
+
+def hold_out(graph: Graph, kind: str, max_users: int, seed: int) -> Holdout:
+    """`kind` is time, random or places; auto is time where that can be done, and otherwise random."""
+    rng = np.random.default_rng(seed)
+    if kind == "places":
+        return _by_place(graph, max_users, rng)
+    why = "as asked"
+    if kind != "random":
+        try:
+            return _by_time(graph, max_users, rng)
+        except TooFewReviewsError as error:
+            if kind == "time":
+                raise
+            why = f"because {error}"
+    hidden = random_places(graph.log, 1 / _PARTS, rng)
+    method = f"A random fifth of each user's places was held out, {why}."
+    return _holdout("random", method, graph, hidden, hidden, max_users, rng)
+
+
+def _by_time(graph: Graph, max_users: int, rng: np.random.Generator) -> Holdout:
+    seconds, pairs = graph.log.seconds, graph.log.pairs()
+    dated = seconds[~np.isnan(seconds)]
+    if len(dated) < max(_FEWEST_DATED * len(seconds), 1):
+        share = f"only {len(dated):,} of {len(seconds):,} reviews have" if len(dated) else "no review has"
+        raise TooFewReviewsError(f"{share} a time")
+    cut = float(np.quantile(dated, 1 - 1 / _PARTS, method="lower"))
+    later = seconds > cut
+    moment = (datetime(1970, 1, 1) + timedelta(seconds=cut)).isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    method = f"The reviews have times, so all after {moment} (UTC) were held out."
+    if undated := len(seconds) - len(dated):
+        method += f" Left out for lack of a time: {counted(undated, 'review')}."
+    # An undated review may be later than the cut, so it cannot be trained on.
+    return _holdout("time", method, graph, ~(seconds <= cut), later & ~np.isin(pairs, pairs[~later]), max_users, rng)
+
+
+def _by_place(graph: Graph, max_users: int, rng: np.random.Generator) -> Holdout:
+    split = next(new_places(graph, _PARTS, rng))
+    _check_size(split, "hiding a fifth of the places")
+    hidden = counted(int(np.asarray(split.among).sum()), "place")
+    method = f"Every review of {hidden} was held out, and only those places were ranked."
+    no_ratings = split.wanted.select(np.empty(0, int))
+    return Holdout("places", method, split.sample(max_users, rng), no_ratings, len(split.wanted))
+
+
+def _holdout(
+    kind: str, method: str, graph: Graph, hidden: Flags, targets: Flags, max_users: int, rng: np.random.Generator
+) -> Holdout:
+    split = Split.of(graph, hidden, targets)
+    _check_size(split, "a cut by date" if kind == "time" else "a random split")
+    held = graph.log.keep(targets).visits(len(graph.users))
+    rated = held.keep(~np.isnan(held.ratings))
+    raters = np.sort(rng.permutation(np.unique(rated.rows))[:max_users])
+    return Holdout(kind, method, split.sample(max_users, rng), rated.select(raters), len(split.wanted))
+
+
+def _check_size(split: Split, action: str) -> None:
+    if len(split.wanted) < FEWEST_USERS:
+        users = counted(len(split.wanted), "user")
+        raise TooFewReviewsError(f"{action} leaves {users} with a like on both sides, and a test needs {FEWEST_USERS}")

@@ -1,0 +1,20 @@
+"""An evaluation as one HTML page that needs no other file, no script and no network."""
+
+import os
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from sightgraph.evaluate.plots import plots
+from sightgraph.evaluate.results import Evaluation
+from sightgraph.evaluate.tables import TITLES, tables
+
+
+def write_report(evaluation: Evaluation, title: str, path: str | os.PathLike[str]) -> None:
+    loader = PackageLoader("sightgraph.evaluate", ".")
+    template = Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template("report.html")
+    page = template.render(
+        title=title, evaluation=evaluation, titles=TITLES, tables=tables(evaluation), plots=plots(evaluation)
+    )
+    # A folder's name may hold bytes that are no text.
+    Path(path).write_text(page, encoding="utf-8", errors="replace")
