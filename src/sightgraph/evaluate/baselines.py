@@ -1,7 +1,7 @@
-"""The classics that a model has to beat, each with the settings to try. They learn from likes alone."""
+"""The classics that a model has to beat, each with the settings to try."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import cast
 
@@ -20,38 +20,24 @@ from sightgraph.recommend.scorer import BLOCK_CELLS, Scorer
 EASE_PLACES = 4000
 """EASE inverts a dense square of this side: 64 MB."""
 
-
-@dataclass(frozen=True)
-class _FromLikes:
-    """`spread` maps (histories, all attractions) of likes, and the attractions wanted, to their scores."""
-
-    count: int
-    spread: Callable[[Sparse, Indices], Floats]
-
-    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
-        likes = histories.keep(histories.liked)
-        return self.spread(likes.matrix(np.ones(len(likes.attractions), np.float32), self.count), attractions)
+Spread = Callable[[Sparse, Indices], Floats]
+"""From likes, (histories, all attractions), and the attractions wanted, to their scores."""
 
 
-def _scorer(graph: Graph, spread: Callable[[Sparse, Indices], Floats]) -> Scorer:
-    # A baseline is only ever ranked, never asked to explain.
-    return cast(Scorer, _FromLikes(graph.attraction_count, spread))
-
-
-def item_knn(graph: Graph, neighbours: int, shrink: float) -> Scorer:
+def item_knn(graph: Graph, neighbours: int, shrink: float) -> Spread:
     """The cosine of two places' fans, shrunk where they are few (Deshpande and Karypis 2004)."""
     roots = np.sqrt(graph.fan_counts)
     return _nearest(graph, graph.fans, neighbours, lambda place, others: roots[place] * roots[others] + shrink)
 
 
-def rp3beta(graph: Graph, neighbours: int, alpha: float, beta: float) -> Scorer:
+def rp3beta(graph: Graph, neighbours: int, alpha: float, beta: float) -> Spread:
     """A walk from a like through a fan, each step's chance to the power alpha, over popularity^beta (Paudel 2016)."""
     by_user = diags_array(graph.fans.sum(axis=0).clip(1) ** -alpha)
     starts, ends = graph.fan_counts**alpha, graph.fan_counts**beta
     return _nearest(graph, csr_array(graph.fans @ by_user), neighbours, lambda at, others: starts[at] * ends[others])
 
 
-def _nearest(graph: Graph, fans: Sparse, neighbours: int, divisor: Callable[[int, Indices], Floats]) -> Scorer:
+def _nearest(graph: Graph, fans: Sparse, neighbours: int, divisor: Callable[[int, Indices], Floats]) -> Spread:
     """Each place keeps only its strongest neighbours, so that memory grows with the catalogue, not its square."""
     count, likes = graph.attraction_count, graph.fans.T.tocsr()
     columns, values, step = [], [], max(1, BLOCK_CELLS // count)
@@ -66,10 +52,10 @@ def _nearest(graph: Graph, fans: Sparse, neighbours: int, divisor: Callable[[int
             values.append(weights[best].astype(np.float32))
     offsets = np.cumsum([0, *map(len, columns)])
     table = csr_array((np.concatenate(values), np.concatenate(columns), offsets), (count, count))
-    return _scorer(graph, lambda liked, attractions: (liked @ table).toarray().take(attractions, axis=1))
+    return lambda liked, attractions: (liked @ table).toarray().take(attractions, axis=1)
 
 
-def ease(graph: Graph, penalty: float) -> Scorer:
+def ease(graph: Graph, penalty: float) -> Spread:
     """Ridge regression of each much-liked place on the others, in closed form (Steck 2019, eq. 8)."""
     kept = np.argsort(-graph.fan_counts, kind="stable")[:EASE_PLACES]
     gram = (graph.fans[kept] @ graph.fans[kept].T).toarray()
@@ -83,16 +69,16 @@ def ease(graph: Graph, penalty: float) -> Scorer:
         scores[:, kept] = np.maximum(liked[:, kept] @ weights, 0)
         return scores.take(attractions, axis=1)
 
-    return _scorer(graph, spread)
+    return spread
 
 
-def shared_attributes(graph: Graph, rarity: float) -> Scorer:
+def shared_attributes(graph: Graph, rarity: float) -> Spread:
     """The summed cosine between a place's attributes and those of each like."""
     vectors = attribute_vectors(graph, rarity)
-    return _scorer(graph, lambda liked, attractions: (liked @ vectors @ vectors[attractions].T).toarray())
+    return lambda liked, attractions: (liked @ vectors @ vectors[attractions].T).toarray()
 
 
-def nearby(graph: Graph, half_km: float) -> Scorer:
+def nearby(graph: Graph, half_km: float) -> Spread:
     """The sum over the likes of 1 / (1 + (km / half_km)²); nothing for a place without a position."""
     latitudes, longitudes = np.radians(graph.coords).T
     flat = np.cos(latitudes)
@@ -105,27 +91,46 @@ def nearby(graph: Graph, half_km: float) -> Scorer:
             scores += liked[:, run] @ np.nan_to_num(1 / (1 + cdist(points[run], points[attractions], "sqeuclidean")))
         return scores
 
-    return _scorer(graph, spread)
+    return spread
+
+
+@dataclass(frozen=True)
+class _SpreadScorer:
+    spread: Spread
+    count: int
+    dislikes: bool
+
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
+        used = histories if self.dislikes else histories.keep(histories.liked)
+        return self.spread(used.matrix(np.ones(len(used.attractions), np.float32), self.count), attractions)
 
 
 @dataclass(frozen=True)
 class Baseline:
     """`grid` has the values to try for each setting. The first of each serves where nothing can be validated."""
 
-    build: Callable[..., Scorer]
+    build: Callable[..., Spread]
     grid: dict[str, tuple[float, ...]]
 
-    def choices(self) -> list[dict[str, float]]:
-        return [dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values())]
+    def choices(self, graph: Graph) -> list[dict[str, float]]:
+        grid = self.grid if graph.visits.liked.all() else self.grid | {"dislikes": (False, True)}
+        return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+
+    def scorer(self, graph: Graph, dislikes: float = False, **settings: float) -> Scorer:
+        """With `dislikes`, every visit counts as a like: even a bad review shows where someone tends to go."""
+        if dislikes:
+            graph = replace(graph, log=replace(graph.log, ratings=np.full(len(graph.log), np.nan)))
+        # A baseline is only ever ranked, never asked to explain.
+        return cast(Scorer, _SpreadScorer(self.build(graph, **settings), graph.attraction_count, bool(dislikes)))
 
 
 def baselines_for(graph: Graph, new_places: bool) -> dict[str, Baseline]:
     """Those that have something to go on. Co-visits say nothing of a place that nobody has visited."""
     if not new_places:
         return {
-            "item-knn": Baseline(item_knn, {"neighbours": (100, 20, 500), "shrink": (10, 0, 100)}),
+            "item-knn": Baseline(item_knn, {"neighbours": (100, 20, 500), "shrink": (10, 0, 200)}),
             "rp3beta": Baseline(rp3beta, {"neighbours": (100, 500), "alpha": (1, 0.5), "beta": (0.3, 0, 0.6)}),
-            "ease": Baseline(ease, {"penalty": (200, 10, 50, 1000, 5000)}),
+            "ease": Baseline(ease, {"penalty": (150, 15, 50, 400, 1500)}),
         }
     found = {}
     if attribute_vectors(graph, 0).nnz:

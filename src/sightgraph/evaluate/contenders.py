@@ -21,6 +21,8 @@ from sightgraph.recommend.scorer import Scorer
 from sightgraph.recommend.training import scorer_of, train_model
 from sightgraph.recommend.validation import Split
 
+_VALIDATION_USERS = 3000
+
 
 @dataclass(frozen=True)
 class Fitted:
@@ -70,7 +72,7 @@ def fit_model(graph: Graph, seed: int, progress: Progress, name: str, /, **setti
 def _validation(graph: Graph, kind: str, options: EvaluateOptions) -> Split | None:
     """A slice of the training graph, shaped like the test as far as its size allows."""
     with suppress(TooFewReviewsError):
-        return hold_out(graph, "auto" if kind == "time" else kind, options.max_users, options.seed + 1).split
+        return hold_out(graph, "auto" if kind == "time" else kind, _VALIDATION_USERS, options.seed + 1).split
     return None
 
 
@@ -80,11 +82,11 @@ def _ndcg(split: Split, scorer: Scorer, k: int) -> float:
 
 def _tuned_baseline(graph: Graph, baseline: Baseline, validation: Split | None, k: int) -> Fitted:
     def quality(settings: dict[str, float]) -> float:
-        return 0 if validation is None else _ndcg(validation, baseline.build(validation.graph, **settings), k)
+        return 0 if validation is None else _ndcg(validation, baseline.scorer(validation.graph, **settings), k)
 
     with serial_blas():
-        best = max(baseline.choices(), key=quality)
-        return Fitted(baseline.build(graph, **best), best)
+        best = max(baseline.choices(graph), key=quality)
+        return Fitted(baseline.scorer(graph, **best), best)
 
 
 def _tuned_model(graph: Graph, name: str, validation: Split, options: EvaluateOptions, progress: Progress) -> Fitted:

@@ -1,8 +1,8 @@
 """Searching a model's settings with Optuna, under a budget of time."""
 
-import time
 from collections.abc import Callable
 from dataclasses import asdict
+from time import perf_counter
 from typing import Any
 
 from sightgraph.core.progress import Progress
@@ -56,9 +56,9 @@ def search(
         # Rounded before it is tried, so that the command to type is both short and exact.
         return float(f"{trial.suggest_float(name, *values, log=True):.3g}")
 
-    task, start = f"Tuning {model}", time.perf_counter()
+    task, start = f"Tuning {model}", perf_counter()
     tried: list[tuple[float, dict[str, Any]]] = []
-    while (spent := time.perf_counter() - start) < seconds or not tried:
+    while (spent := perf_counter() - start) < seconds or not tried:
         progress(task, int(100 * spent / seconds), 100)
         trial = study.ask()
         settings = {name: value for name in space if (value := suggest(trial, name)) != defaults[name]}

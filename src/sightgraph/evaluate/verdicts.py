@@ -34,7 +34,9 @@ def _verdict(test: ListTest | RatingTest, measure: str, values: dict[str, float]
     else:
         sentences = [f"Nothing beats {rival} ({measure} {level:.4f}), {allowing}."]
     if (auto := gains.get("auto")) and auto.outcome != "better":
-        sentences.append(f"auto {'ties with' if auto.outcome == 'tie' else 'loses to'} it: {_in_words(auto)}.")
+        sentences.append(
+            f"By that standard auto {'ties with' if auto.outcome == 'tie' else 'loses to'} it: {_in_words(auto)}."
+        )
     return " ".join(sentences)
 
 
