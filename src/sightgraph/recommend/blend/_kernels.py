@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.embed.jit import kernel
+from sightgraph.embed.jit import inline, kernel
 from sightgraph.graph.visits import Sparse
 
 COVISIT_CHANNELS = 8
@@ -24,6 +24,20 @@ class Rows(NamedTuple):
         return cls(matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data.astype(np.float32))
 
 
+@inline
+def _dot(a: Floats, b: Floats) -> np.float32:
+    total = np.float32(0)
+    for axis in range(len(a)):
+        total += a[axis] * b[axis]
+    return total
+
+
+@inline
+def _scale_add(target: Floats, keep: np.float32, weight: np.float32, vector: Floats) -> None:
+    for axis in range(len(target)):
+        target[axis] = keep * target[axis] + weight * vector[axis]
+
+
 @kernel
 def add_product(left: Rows, right: Rows, out: Floats) -> None:
     """out += left @ right."""
@@ -39,10 +53,34 @@ def vector_products(users: Floats, points: Floats, candidates: Indices, out: Flo
     """out[u, n] = users[u] · points[candidates[u, n]]."""
     for user in range(len(candidates)):
         for at in range(candidates.shape[1]):
-            total, candidate = np.float32(0), candidates[user, at]
-            for axis in range(users.shape[1]):
-                total += users[user, axis] * points[candidate, axis]
-            out[user, at] = total
+            out[user, at] = _dot(users[user], points[candidates[user, at]])
+
+
+@kernel
+def weighted_least_squares(
+    rows: Rows, points: Floats, confidence: np.float32, steps: int, scratch: Floats, out: Floats
+) -> None:
+    """For each row's points P, solve (I + (c - 1)·PᵀP)·out = c·Pᵀ1 by conjugate gradients. `scratch` is (3, d)."""
+    residual, direction, image = scratch[0], scratch[1], scratch[2]
+    for row in range(len(out)):
+        members = rows.columns[rows.offsets[row] : rows.offsets[row + 1]]
+        _scale_add(residual, np.float32(0), np.float32(0), residual)
+        for member in members:
+            _scale_add(residual, np.float32(1), confidence, points[member])
+        _scale_add(direction, np.float32(0), np.float32(1), residual)
+        error = _dot(residual, residual)
+        for _ in range(steps):
+            if error < 1e-10:
+                break
+            _scale_add(image, np.float32(0), np.float32(1), direction)
+            for member in members:
+                weight = (confidence - np.float32(1)) * _dot(points[member], direction)
+                _scale_add(image, np.float32(1), weight, points[member])
+            length = error / _dot(direction, image)
+            _scale_add(out[row], np.float32(1), length, direction)
+            _scale_add(residual, np.float32(1), -length, image)
+            previous, error = error, _dot(residual, residual)
+            _scale_add(direction, error / previous, np.float32(1), residual)
 
 
 @kernel

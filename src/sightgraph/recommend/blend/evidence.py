@@ -14,16 +14,24 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.blend._kernels import Rows, add_product
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.likes import Features, Likes
+from sightgraph.recommend.blend.signals.als import Als, fit_als
 from sightgraph.recommend.blend.signals.covisits import Covisits
 from sightgraph.recommend.blend.signals.distance import Distance
 from sightgraph.recommend.blend.signals.embeddings import Embeddings, fit_embeddings
-from sightgraph.recommend.blend.signals.factors import BorrowedFactors, Ease, Factors, fit_ease, fit_factors
+from sightgraph.recommend.blend.signals.factors import (
+    BorrowedFactors,
+    Ease,
+    Factors,
+    fit_ease,
+    fit_factors,
+    repeat_users,
+)
 from sightgraph.recommend.blend.signals.history import History
 from sightgraph.recommend.blend.signals.popularity import Popularity
 from sightgraph.recommend.blend.signals.promise import Promise
 from sightgraph.recommend.blend.signals.shared import SharedTraits
 from sightgraph.recommend.blend.traits import CELLS_KM, trait_groups, with_values
-from sightgraph.recommend.blend.weights import retrieval_weight
+from sightgraph.recommend.blend.weights import TRAITS
 
 Signal = Callable[[Likes, Indices], Features]
 
@@ -35,7 +43,7 @@ def fit_signals(graph: Graph, config: BlendConfig, shelf: str, seed: int, progre
     rng = np.random.default_rng(seed)
     arrays = fit_factors(graph, rng)
     if shelf == VISITED:
-        arrays |= fit_ease(graph, rng)
+        arrays |= fit_ease(graph, rng) | fit_als(repeat_users(graph), arrays["attraction_factors"])
         if config.graph and config.embeddings:
             arrays |= fit_embeddings(graph, seed, progress)
     return arrays
@@ -68,7 +76,7 @@ class Evidence:
         self._common: list[Signal] = [History(self._popularity.shares), self.traits]
         if self._on_map:
             self._common.append(Distance(graph.coords))
-        weights = np.array([*map(retrieval_weight, self.traits.names), 0])[self.traits.group_of]
+        weights = 0.7 * np.array([*(TRAITS[name] for name in self.traits.names), 0])[self.traits.group_of]
         self._by_trait = Rows.of(csr_array((self.traits.averaged * weights).T))
         self._by_user = Rows.of(csr_array(graph.fans.T))
         self._sizes = graph.visits.total(graph.visits.liked)
@@ -80,7 +88,7 @@ class Evidence:
     def _visited(self) -> Shelf:
         graph, shares = self._graph, self._popularity.shares
         signals: list[Signal] = [self._popularity, Covisits(graph, shares, Ease(graph, self._arrays))]
-        signals += [Factors(self._arrays), *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else [])]
+        signals += [Factors(self._arrays), Als(self._arrays), *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else [])]
         return Shelf(self.has_visitors, shares, [*signals, *self._common])
 
     @cached_property

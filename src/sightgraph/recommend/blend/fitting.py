@@ -31,13 +31,14 @@ _ANCHOR = 0.2
 def fit_blend(graph: Graph, config: BlendConfig, seed: int, progress: Progress) -> Arrays:
     """The signals' arrays for the whole graph, and for each shelf its ranker and what validation measured."""
     arrays: Arrays = {}
+    likes = int(graph.fan_counts.sum())
     for shelf in SHELVES:
         examples = gather(_splits(graph, shelf, seed, progress), shelf, config, seed, silent)
         if examples is None or len(np.unique(examples.users)) < FEWEST_USERS:
             # Both shelves go unfitted, so that their scores stay comparable.
-            arrays = _unfitted(config)
+            arrays = _unfitted(config, likes)
             break
-        arrays |= _choose(examples, shelf, config, seed, progress)
+        arrays |= _choose(examples, shelf, config, likes, seed, progress)
     return arrays | fit_signals(graph, config, VISITED, seed, progress)
 
 
@@ -54,9 +55,9 @@ def _splits(graph: Graph, shelf: str, seed: int, progress: Progress) -> Iterator
     progress(task, total, total)
 
 
-def _unfitted(config: BlendConfig) -> Arrays:
+def _unfitted(config: BlendConfig, likes: int) -> Arrays:
     ranker = "popularity" if config.ranker == "popularity" else "fixed"
-    weights = set_weights(ranker)
+    weights = set_weights(ranker, likes)
     network = Network.start(list(weights), np.zeros(len(weights)), np.ones(len(weights)), weights)
     arrays: Arrays = {}
     for shelf in SHELVES:
@@ -64,7 +65,7 @@ def _unfitted(config: BlendConfig) -> Arrays:
     return arrays
 
 
-def _choose(examples: Examples, shelf: str, config: BlendConfig, seed: int, progress: Progress) -> Arrays:
+def _choose(examples: Examples, shelf: str, config: BlendConfig, likes: int, seed: int, progress: Progress) -> Arrays:
     """Cross-validate each ranker. The one that is kept is the mean of its folds, and so has seen every example."""
     inputs = examples.features
     typical = inputs[:: max(1, len(inputs) // 1000)].reshape(-1, len(examples.names))
@@ -81,7 +82,7 @@ def _choose(examples: Examples, shelf: str, config: BlendConfig, seed: int, prog
         ranker, fold = job
         taught, tested = np.flatnonzero((folds != fold) | (folds.max() == 0)), np.flatnonzero(folds == fold)
         units = config.hidden if ranker == "network" else 0
-        start = Network.start(examples.names, centre, scale, set_weights(ranker), units)
+        start = Network.start(examples.names, centre, scale, set_weights(ranker, likes), units)
         network = _levelled(start, examples, taught[:: max(1, len(taught) // 500)])
         if ranker in _STEPS:
             lesson = Lesson(inputs, lambda rows, values: _slope(examples, rows, values), 64, _STEPS[ranker])
@@ -105,10 +106,14 @@ def _choose(examples: Examples, shelf: str, config: BlendConfig, seed: int, prog
 
 
 def simplest_unbeaten(results: Floats, users: Indices) -> int:
-    """The first row that the best leads by no more than a standard error, paired and taken over users."""
+    """The first row that the best leads by no more than a standard error, paired and taken over users.
+
+    With few users the margin is wider, since the best of several rows is then mostly the luckiest.
+    """
+    margin = 1 + 60 / len(np.unique(users))
     leads = results[results.mean(axis=1).argmax()] - results
     errors = [np.linalg.norm(np.bincount(users, lead - lead.mean())) / len(lead) for lead in leads]
-    return int(np.argmax(leads.mean(axis=1) <= errors))
+    return int(np.argmax(leads.mean(axis=1) <= margin * np.array(errors)))
 
 
 def _levelled(network: Network, examples: Examples, rows: Indices) -> Network:

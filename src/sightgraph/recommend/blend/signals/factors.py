@@ -13,18 +13,19 @@ _RIDGES = 40, 400
 
 
 def fit_factors(graph: Graph, rng: np.random.Generator) -> Arrays:
-    likes = _repeat_users(graph)
+    likes = repeat_users(graph)
     weights = (graph.fan_counts[likes.indices] + 3) * (np.diff(likes.indptr)[entry_rows(likes)] + 3)
     values, vectors = _eigen(with_values(likes, weights**-0.5), _FACTORS, rng)
     return {"attraction_factors": as_points(vectors * np.sqrt(values))}
 
 
 def fit_ease(graph: Graph, rng: np.random.Generator) -> Arrays:
-    values, vectors = _eigen(_repeat_users(graph), _EASE_RANK, rng)
+    values, vectors = _eigen(repeat_users(graph), _EASE_RANK, rng)
     return {"ease_values": values, "attraction_ease": as_points(vectors)}
 
 
-def _repeat_users(graph: Graph) -> Sparse:
+def repeat_users(graph: Graph) -> Sparse:
+    """Users by attractions, of the users with two likes or more."""
     likes = graph.fans.T.tocsr()
     return likes[np.flatnonzero(np.diff(likes.indptr) > 1)]
 

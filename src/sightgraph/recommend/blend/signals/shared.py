@@ -7,7 +7,7 @@ from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.visits import Sparse, Visits
 from sightgraph.recommend.blend._kernels import Rows, trait_sums
 from sightgraph.recommend.blend.likes import Features, Likes
-from sightgraph.recommend.blend.traits import averaging, entry_rows, with_values
+from sightgraph.recommend.blend.traits import CELLS_KM, averaging, entry_rows, with_values
 
 # A bad visit says nothing against the rest of its town.
 _BLAMED = "category", "period", "other"
@@ -34,7 +34,10 @@ class SharedTraits:
         sums = self._sums(counts, [self._lifts(counts), shares, surprise], candidates)
         features: Features = {}
         for name, (lift, share, total) in zip(self.names, sums, strict=False):
-            features |= {f"{name}/lift": lift, f"{name}/share": np.log(share + 0.03), f"{name}/sum": np.log1p(total)}
+            features[f"{name}/lift"] = lift
+            # Distance itself is a signal, so the cells of the map need no more.
+            if name not in CELLS_KM:
+                features |= {f"{name}/share": np.log(share + 0.03), f"{name}/sum": np.log1p(total)}
         return features
 
     def aversion(self, histories: Visits, candidates: Indices) -> Floats:
