@@ -1,23 +1,31 @@
-"""NDCG@10 and rating errors of every model on frozen splits of real visits.
+"""NDCG@10 of every model, and of implicit's ALS, on frozen splits of real visits; auto's ratings, time and memory.
 
-    SIGHTGRAPH_DATA=DIR python benchmarks/quality.py [SET...]
+    SIGHTGRAPH_DATA=DIR python benchmarks/quality.py --peer-python PEER_VENV/bin/python [SET...]
 
 DIR/bench/SET holds attractions.csv, train.csv, test.csv, users.csv and perhaps triples.csv and candidates.csv.
-The scoring here shares no code with the package.
+PEER_VENV has implicit installed. The scoring here shares no code with the package.
 """
 
+import argparse
 import csv
-import json
 import math
 import os
-import sys
+import random
+import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
+from statistics import fmean, geometric_mean
 
 from commands import sightgraph
 
 MODELS = "popularity", "item-cf", "transe-cf", "kg-cf", "node2vec", "paths", "auto"
+# As published with the splits: the best of seven classics, each tuned on a slice of train.csv.
+BEST_CLASSIC = {
+    **{"rome": 0.2038, "london": 0.1217, "beijing": 0.5228, "petaling-jaya": 0.0824, "yelp": 0.0561, "lastfm": 0.1955},
+    **{"rome-cold": 0.3020, "petaling-jaya-cold": 0.0384, "yelp-cold": 0.0328},
+}
+SAMPLES, SAMPLED_USERS = 10, 500
 GAINS = [1 / math.log2(rank + 2) for rank in range(10)]
 
 
@@ -50,26 +58,78 @@ def rating_errors(data: Path, path: Path) -> str:
     return f"{sum(map(abs, errors)) / len(errors):.3f} / {math.sqrt(sum(e * e for e in errors) / len(errors)):.3f}"
 
 
-def run(data: Path, project: Path) -> None:
+def measure(data: Path, project: Path, models: tuple[str, ...], seed: int) -> tuple[dict[str, float], list[str]]:
+    """Each model's NDCG@10, and the last one's costs and rating errors."""
     for kind, name in ("attractions", "attractions"), ("reviews", "train"), ("triples", "triples"):
         if (data / f"{name}.csv").exists():
             sightgraph(project, "import", kind, data / f"{name}.csv")
-    output, rated = project / "output", "rating" in read(data / "test.csv")[0]
+    output, values, errors = project / "output.csv", {}, ""
     among = ["--candidates", data / "candidates.csv"] if (data / "candidates.csv").exists() else []
-    for model in MODELS:
-        training = sightgraph(project, "train", "--model", model, "--format", "json", output=output)
-        method, chosen = json.loads(output.read_text())["method"], ("--model", model, "--format", "csv")
+    for model in models:
+        training = sightgraph(project, "train", "--model", model, "--seed", seed)
+        chosen = "--model", model, "--format", "csv"
         listing = sightgraph(project, "recommend", "--users", data / "users.csv", *among, *chosen, output=output)
-        line = f"{data.name:<20}{model:<12}{method:<12}{ndcg(data, output):<9.4f}"
-        line += f"{training.seconds:7.1f}{listing.seconds:8.1f}"
-        if rated:
-            sightgraph(project, "predict", data / "test.csv", *chosen, output=output)
-            line += f"  {rating_errors(data, output)}"
-        print(line, flush=True)
+        values[model] = ndcg(data, output)
+    if "rating" in read(data / "test.csv")[0] and not among:
+        sightgraph(project, "predict", data / "test.csv", *chosen, output=output)
+        errors = rating_errors(data, output)
+    users = f"{len(read(data / 'users.csv')):,}"
+    return values, [f"{training.seconds:.1f}", f"{training.gigabytes:.2f}", users, f"{listing.seconds:.1f}", errors]
+
+
+def peer(python: Path, data: Path, output: Path) -> str:
+    """ALS knows nothing of a place without visits."""
+    if (data / "candidates.csv").exists():
+        return ""
+    subprocess.run([python, Path(__file__).with_name("implicit_als.py"), data, output], check=True)
+    return f"{ndcg(data, output):.4f}"
+
+
+def write_sample(data: Path, folder: Path, seed: int) -> None:
+    kept = set(random.Random(seed).sample(sorted(by_user(data / "train.csv")), SAMPLED_USERS))
+    for name in "attractions", "train", "test", "users":
+        rows = read(data / f"{name}.csv")
+        with (folder / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.DictWriter(file, rows[0])
+            writer.writeheader()
+            writer.writerows(row for row in rows if "user" not in row or row["user"] in kept)
+
+
+def print_table(header: list[str], rows: list[list[str]]) -> None:
+    for row in header, ["---"] * len(header), *rows:
+        print("|", " | ".join(row), "|")
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sets", nargs="*", default=list(BEST_CLASSIC), metavar="SET")
+    parser.add_argument("--peer-python", type=Path, help="a Python that has implicit; without it, ALS is left out")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    bench, ratios, quality, costs = Path(os.environ["SIGHTGRAPH_DATA"], "bench"), {}, [], []
+    for name in args.sets:
+        with tempfile.TemporaryDirectory() as folder:
+            values, cost = measure(bench / name, Path(folder), MODELS, args.seed)
+            als = peer(args.peer_python, bench / name, Path(folder, "als.csv")) if args.peer_python else ""
+        ratios[name] = values["auto"] / BEST_CLASSIC[name]
+        figures = [f"{value:.4f}" for value in (BEST_CLASSIC[name], *values.values())]
+        quality.append([name, als, *figures, f"{ratios[name]:.3f}"])
+        costs.append([name, *cost])
+    print_table(["Set", "implicit ALS", "Best classic", *MODELS, "auto / best classic"], quality)
+    print_table(["Set", "train, s", "train, GB", "Users", "Their lists, s", "MAE / RMSE"], costs)
+    for kind, cold in ("ordinary", False), ("cold", True):
+        if chosen := [ratio for name, ratio in ratios.items() if name.endswith("-cold") == cold]:
+            print(f"Geometric mean of {len(chosen)} {kind} sets: {geometric_mean(chosen):.3f}")
+    if "rome" in args.sets:
+        results = []
+        for sample in range(SAMPLES):
+            with tempfile.TemporaryDirectory() as folder:
+                write_sample(bench / "rome", Path(folder), sample)
+                results.append(measure(Path(folder), Path(folder, "project"), ("popularity", "auto"), args.seed)[0])
+        means = ", ".join(f"{model} {fmean(each[model] for each in results):.4f}" for model in results[0])
+        print(f"Mean of {SAMPLES} samples of rome with {SAMPLED_USERS} users: {means}")
 
 
 if __name__ == "__main__":
-    print(f"{'set':<20}{'model':<12}{'method':<12}{'NDCG@10':<9}train s lists s  MAE / RMSE")
-    for name in sys.argv[1:] or ("rome", "london", "yelp", "lastfm"):
-        with tempfile.TemporaryDirectory() as folder:
-            run(Path(os.environ["SIGHTGRAPH_DATA"]) / "bench" / name, Path(folder))
+    main()

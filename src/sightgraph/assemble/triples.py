@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from sightgraph.assemble.attractions import default_id
 from sightgraph.assemble.rows import Rows
-from sightgraph.core.names import counted
+from sightgraph.core.names import counted, fold
 from sightgraph.core.records import Attraction, Triple
+from sightgraph.graph.ontology import ALSO_CALLED, PART_OF, SUBCATEGORY_OF
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +30,6 @@ def link_ends(source: str, triples: Sequence[Triple], attractions: Sequence[Attr
     links = {end: found for end in ends if (found := ids.get(prefix + end) or ids.get(end))}
     if links:
         log.info("%s: the triples touch %s.", source, counted(len(set(links.values())), "attraction"))
-    elif triples:
+    elif any(fold(triple.relation) not in (ALSO_CALLED, PART_OF, SUBCATEGORY_OF) for triple in triples):
         log.warning("%s: the triples touch no attraction. A head or tail must be an attraction's id to do so.", source)
     return links

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import product
-from typing import cast
 
 import numpy as np
 from scipy.linalg import inv
@@ -15,7 +14,7 @@ from sightgraph.core.geo import EARTH_RADIUS_KM
 from sightgraph.evaluate.metrics import attribute_vectors
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Sparse, Visits
-from sightgraph.recommend.scorer import BLOCK_CELLS, Scorer
+from sightgraph.recommend.scorer import BLOCK_CELLS, Scores
 
 EASE_PLACES = 4000
 """EASE inverts a dense square of this side: 64 MB."""
@@ -116,12 +115,11 @@ class Baseline:
         grid = self.grid if graph.visits.liked.all() else self.grid | {"dislikes": (False, True)}
         return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
-    def scorer(self, graph: Graph, dislikes: float = False, **settings: float) -> Scorer:
+    def scorer(self, graph: Graph, dislikes: float = False, **settings: float) -> Scores:
         """With `dislikes`, every visit counts as a like: even a bad review shows where someone tends to go."""
         if dislikes:
             graph = replace(graph, log=replace(graph.log, ratings=np.full(len(graph.log), np.nan)))
-        # A baseline is only ever ranked, never asked to explain.
-        return cast(Scorer, _SpreadScorer(self.build(graph, **settings), graph.attraction_count, bool(dislikes)))
+        return _SpreadScorer(self.build(graph, **settings), graph.attraction_count, bool(dislikes))
 
 
 def baselines_for(graph: Graph, new_places: bool) -> dict[str, Baseline]:

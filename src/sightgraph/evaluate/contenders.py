@@ -17,7 +17,7 @@ from sightgraph.evaluate.options import EvaluateOptions
 from sightgraph.evaluate.results import WITHOUT_GRAPH, Tuning, tuned_name
 from sightgraph.evaluate.tuning import search
 from sightgraph.graph.graph import Graph
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import Scores
 from sightgraph.recommend.training import scorer_of, train_model
 from sightgraph.recommend.validation import Split
 
@@ -28,7 +28,7 @@ _VALIDATION_USERS = 3000
 class Fitted:
     """`arrays` are those of a model, and None for a baseline, which predicts no ratings."""
 
-    scorer: Scorer
+    scorer: Scores
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: Arrays | None = None
     tuning: Tuning | None = None
@@ -76,7 +76,7 @@ def _validation(graph: Graph, kind: str, options: EvaluateOptions) -> Split | No
     return None
 
 
-def _ndcg(split: Split, scorer: Scorer, k: int) -> float:
+def _ndcg(split: Split, scorer: Scores, k: int) -> float:
     return float(accuracy(make_lists(split, scorer, k), split.wanted)["ndcg"].mean())
 
 

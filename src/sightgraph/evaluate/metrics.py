@@ -7,13 +7,13 @@ from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Sparse, Visits
 from sightgraph.recommend.ranking import Ranker
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import Scores
 from sightgraph.recommend.validation import Split, ndcg
 
 NOTHING = -1
 
 
-def make_lists(split: Split, scorer: Scorer, k: int) -> Indices:
+def make_lists(split: Split, scorer: Scores, k: int) -> Indices:
     """The lists that the users to test would be given: visited places masked, ties broken by popularity."""
     lists = np.full((len(split.wanted), k), NOTHING)
     for row, ranking in enumerate(Ranker(split.graph, split.among).rank(scorer, split.histories, k)):

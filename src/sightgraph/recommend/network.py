@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
+from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.errors import TrainingError
 
 _RATE = 0.01
@@ -93,12 +93,9 @@ class Lesson:
 
 
 def fit_network(
-    start: Network, lesson: Lesson, examples: Indices, free: Flags, penalties: tuple[float, float], seed: int
+    start: Network, lesson: Lesson, examples: Indices, penalties: tuple[float, float], seed: int
 ) -> Network:
-    """Adam on the summed loss. L2 `penalties` pull the linear weights to those of `start`, and the others to 0.
-
-    Only the linear weights marked `free` move.
-    """
+    """Adam on the summed loss. L2 `penalties` pull the linear weights to `start`, and the others to 0."""
     rng, (width, units) = np.random.default_rng(seed), start.hidden.shape
     hidden = rng.standard_normal((width, units), np.float32) / np.float32(2 * width**0.5)
     weights = [start.offset.copy(), start.linear.copy(), hidden, start.biases.copy(), start.outputs.copy()]
@@ -115,7 +112,7 @@ def fit_network(
         through = (active > 0) * slopes[:, None]
         gradients = [
             slopes.sum(keepdims=True),
-            (slopes @ rows + pull * (linear - start.linear)) * free,
+            slopes @ rows + pull * (linear - start.linear),
             rows.T @ through * outputs + decay * hidden,
             np.ones(len(rows), np.float32) @ through * outputs,
             slopes @ active + decay * outputs,

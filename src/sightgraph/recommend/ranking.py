@@ -11,7 +11,7 @@ from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.popularity import PopularityScorer
-from sightgraph.recommend.scorer import BLOCK_CELLS, Scorer
+from sightgraph.recommend.scorer import BLOCK_CELLS, Scores
 
 
 class Ranking(NamedTuple):
@@ -34,11 +34,11 @@ class Ranker:
         self._columns[self._candidates] = np.arange(len(self._candidates))
         self._block_rows = max(1, min(BLOCK_CELLS // max(graph.attraction_count, 1), 1024))
 
-    def rank(self, scorer: Scorer, histories: Visits, k: int) -> Iterator[Ranking]:
+    def rank(self, scorer: Scores, histories: Visits, k: int) -> Iterator[Ranking]:
         """A ranking for each history, of k attractions or as many as qualify."""
         return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), self._blocks(histories)))
 
-    def _rank(self, scorer: Scorer, block: Visits, k: int) -> Iterator[Ranking]:
+    def _rank(self, scorer: Scores, block: Visits, k: int) -> Iterator[Ranking]:
         has_likes = block.total(block.liked) > 0
         for row, scores in enumerate(scorer.score(block, self._candidates, k)):
             visited = self._columns[block.attractions[block.span(row)]]

@@ -1,11 +1,12 @@
 """Predicting ratings: biases of user and attraction, corrected by a network, or by eq. 11 for the papers' models."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from sightgraph.core.arrays import Arrays, Floats, Indices
+from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
 from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
 from sightgraph.graph.graph import Graph
@@ -14,15 +15,15 @@ from sightgraph.recommend.methods.neighbours import NeighbourScorer
 from sightgraph.recommend.network import Lesson, Network, fit_network, stacked
 from sightgraph.recommend.recommender import user_rows
 from sightgraph.recommend.results import Prediction
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import Scores
 
-# How many ratings it takes to move a bias half-way from its prior.
-_USER_DAMPING, _ATTRACTION_DAMPING = 5, 5
+# How many ratings it takes to move a bias half-way from its prior: the usual number, then those for noisier data.
+_DAMPINGS = 5, 25, 250
 _ROUNDS = 10
 _FOLDS = 10
 _FEWEST_RATINGS = 1000
 _PREFIX = "ratings"
-_ABSOLUTE = 0.2
+_ABSOLUTE = 0.08
 """The weight of the absolute error beside the squared one."""
 
 
@@ -32,9 +33,10 @@ def fit_ratings(graph: Graph, seed: int) -> Arrays:
     if len(rated.ratings) < _FEWEST_RATINGS:
         return {}
     folds = np.random.default_rng(seed).permutation(len(rated.ratings)) % _FOLDS
+    damping = min(_DAMPINGS, key=partial(_squared_error, graph, rated, folds < 3))
     tables, errors = [], []
     for held in (folds == fold for fold in range(_FOLDS)):
-        features = _Biases(graph, rated.keep(~held)).features(rated.rows[held], rated.attractions[held])
+        features = _Biases(graph, rated.keep(~held), damping).features(rated.rows[held], rated.attractions[held])
         tables.append(stacked(features, features, (held.sum(),)))
         errors.append(rated.ratings[held] - features["estimate"])
     table, targets = np.concatenate(tables), np.concatenate(errors)
@@ -44,12 +46,13 @@ def fit_ratings(graph: Graph, seed: int) -> Arrays:
         return np.asarray(values - targets[rows] + _ABSOLUTE * np.sign(values - targets[rows]))
 
     lesson = Lesson((table - start.centre) / start.scale, slope, 1024, 1200)
-    return fit_network(start, lesson, np.arange(len(table)), np.ones(len(features), bool), (100, 20), seed).arrays(
-        _PREFIX
-    )
+    # Where the biases are mostly noise, so is what they miss.
+    penalties = 20 * damping, 4 * damping
+    network = fit_network(start, lesson, np.arange(len(table)), penalties, seed)
+    return network.arrays(_PREFIX) | {f"{_PREFIX}.damping": np.array(damping)}
 
 
-def predictions(graph: Graph, arrays: Arrays, scorer: Scorer, pairs: Sequence[tuple[str, int]]) -> list[Prediction]:
+def predictions(graph: Graph, arrays: Arrays, scorer: Scores, pairs: Sequence[tuple[str, int]]) -> list[Prediction]:
     """A rating for each user's id and attraction, in the same order."""
     users = user_rows(graph, [user for user, _ in pairs])
     ratings = predict_ratings(graph, arrays, scorer, users, np.array([each for _, each in pairs], int)).round(3)
@@ -59,9 +62,11 @@ def predictions(graph: Graph, arrays: Arrays, scorer: Scorer, pairs: Sequence[tu
     ]
 
 
-def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scorer, users: Indices, attractions: Indices) -> Floats:
+def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scores, users: Indices, attractions: Indices) -> Floats:
     """A rating for each user and attraction, by a model's arrays and scorer. User -1 is a stranger."""
-    features = _Biases(graph, _rated(graph)).features(users, attractions)
+    features = _Biases(graph, _rated(graph), int(arrays.get(f"{_PREFIX}.damping", _DAMPINGS[0]))).features(
+        users, attractions
+    )
     ratings = features["estimate"]
     if f"{_PREFIX}.names" in arrays:
         network = Network.load(arrays, _PREFIX)
@@ -74,6 +79,11 @@ def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scorer, users: Indices
     return ratings.clip(LOWEST_RATING, HIGHEST_RATING)
 
 
+def _squared_error(graph: Graph, rated: Visits, held: Flags, damping: int) -> float:
+    estimates = _Biases(graph, rated.keep(~held), damping).estimate(rated.rows[held], rated.attractions[held])
+    return float(((estimates - rated.ratings[held]) ** 2).mean())
+
+
 def _rated(graph: Graph) -> Visits:
     return graph.visits.keep(~np.isnan(graph.visits.ratings))
 
@@ -81,7 +91,7 @@ def _rated(graph: Graph) -> Visits:
 class _Biases:
     """Each user's bias, and each attraction's expected rating, which starts from the catalogue's score."""
 
-    def __init__(self, graph: Graph, rated: Visits) -> None:
+    def __init__(self, graph: Graph, rated: Visits, damping: int) -> None:
         scored = ~np.isnan(graph.ratings)
         if not len(rated.ratings) and not scored.any():
             raise SightgraphError(
@@ -93,15 +103,18 @@ class _Biases:
         self._users: Floats = np.zeros(len(rated) + 1)
         for _ in range(_ROUNDS):
             gaps = rated.ratings - prior[rated.attractions] - self._users[rated.rows]
-            self._expected = prior + self._by_attraction(gaps, _ATTRACTION_DAMPING)
-            self._users = self._by_user(rated.ratings - self._expected[rated.attractions], _USER_DAMPING)
+            self._expected = prior + self._by_attraction(gaps, damping)
+            self._users = self._by_user(rated.ratings - self._expected[rated.attractions], damping)
         self._residuals = rated.ratings - self._expected[rated.attractions] - self._users[rated.rows]
+
+    def estimate(self, users: Indices, attractions: Indices) -> Floats:
+        return np.asarray(self._expected[attractions] + self._users[users])
 
     def features(self, users: Indices, attractions: Indices) -> dict[str, Floats]:
         """The estimate, how far to trust each half of it, how both spread, and what the graph's links add."""
         rated, graph = self._rated, self._graph
         features = {
-            "estimate": self._expected[attractions] + self._users[users],
+            "estimate": self.estimate(users, attractions),
             "user": self._users[users],
             "catalogue": self._prior[attractions],
             "catalogue reviews": np.log1p(np.nan_to_num(graph.review_counts))[attractions],

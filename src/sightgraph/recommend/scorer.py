@@ -34,13 +34,15 @@ class Explanation:
         return cls(parts, {FACTS: by_facts, VISITS: by_visits}, by_facts + by_visits)
 
 
-class Scorer(Protocol):
+class Scores(Protocol):
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         """(histories, attractions) of scores from 0 up; 0 means no evidence. Several threads may call it at once.
 
         A place that cannot be among a history's best `depth` unvisited ones may be left at 0.
         """
 
+
+class Scorer(Scores, Protocol):
     def explain(self, history: Visits, attractions: Indices) -> Explanation: ...
 
 

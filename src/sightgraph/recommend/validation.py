@@ -10,7 +10,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.ranking import Ranker
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import Scores
 
 K = 10
 FEWEST_USERS = 30
@@ -45,7 +45,7 @@ class Split:
     def histories(self) -> Visits:
         return self.graph.visits.select(self.wanted.users)
 
-    def ndcg(self, scorer: Scorer) -> Floats:
+    def ndcg(self, scorer: Scores) -> Floats:
         """NDCG@10 of each user's list."""
         hits = np.zeros((len(self.wanted), K), bool)
         for row, ranking in enumerate(Ranker(self.graph, self.among).rank(scorer, self.histories, K)):

@@ -12,8 +12,8 @@ RANKERS = "popularity", "fixed", "linear", "network"
 class BlendConfig:
     """`candidates` is how many places are ranked for each user, and `ranker` overrules validation's choice.
 
-    The network has `hidden` units, and `penalty` scales the L2 penalty on all weights. Without `graph`, only
-    reviews are used: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals.
+    The network has `hidden` units, and `penalty` scales the L2 penalty on all weights. Without `graph`, lists
+    rest on reviews alone: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals.
     """
 
     candidates: int = 150

@@ -88,7 +88,11 @@ class Evidence:
     def _visited(self) -> Shelf:
         graph, shares = self._graph, self._popularity.shares
         signals: list[Signal] = [self._popularity, Covisits(graph, shares, Ease(graph, self._arrays))]
-        signals += [Factors(self._arrays), Als(self._arrays), *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else [])]
+        signals += [
+            Factors(self._arrays),
+            Als(self._arrays),
+            *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else []),
+        ]
         return Shelf(self.has_visitors, shares, [*signals, *self._common])
 
     @cached_property

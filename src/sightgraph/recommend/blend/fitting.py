@@ -69,7 +69,7 @@ def _choose(examples: Examples, shelf: str, config: BlendConfig, likes: int, see
     """Cross-validate each ranker. The one that is kept is the mean of its folds, and so has seen every example."""
     inputs = examples.features
     typical = inputs[:: max(1, len(inputs) // 1000)].reshape(-1, len(examples.names))
-    centre, scale = typical.mean(axis=0, dtype=float), typical.std(axis=0, dtype=float) + 0.01
+    centre, scale = typical.mean(axis=0, dtype=float), typical.std(axis=0, dtype=float).clip(0.01)
     inputs -= centre.astype(np.float32)
     inputs /= scale.astype(np.float32)
     # A ranker must not be tested on the users it learnt from, nor for new places on the same places.
@@ -86,7 +86,7 @@ def _choose(examples: Examples, shelf: str, config: BlendConfig, likes: int, see
         network = _levelled(start, examples, taught[:: max(1, len(taught) // 500)])
         if ranker in _STEPS:
             lesson = Lesson(inputs, lambda rows, values: _slope(examples, rows, values), 64, _STEPS[ranker])
-            network = fit_network(network, lesson, taught, np.ones(len(scale), bool), penalties, seed + fold)
+            network = fit_network(network, lesson, taught, penalties, seed + fold)
         return network, _ndcg(network, examples, tested)
 
     rankers = RANKERS if config.ranker == "best" else (config.ranker,)

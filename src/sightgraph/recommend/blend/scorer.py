@@ -10,6 +10,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.evidence import NEW, SHELVES, VISITED, Evidence
 from sightgraph.recommend.blend.likes import Likes
+from sightgraph.recommend.blend.signals.promise import benefit_of_doubt
 from sightgraph.recommend.blend.weights import AVERSION
 from sightgraph.recommend.network import Network
 from sightgraph.recommend.scorer import POPULARITY, Explanation
@@ -29,9 +30,9 @@ class BlendScorer:
             config.candidates,
         )
         self._networks = {shelf: Network.load(arrays, shelf) for shelf in SHELVES}
-        # Where most places have no visitor, having none is less a sign of being new.
-        visited = self._evidence.has_visitors
-        self._levels = {VISITED: 1.0, NEW: (visited.sum() + 10) / (len(visited) + 10)}
+        # A fitted ranker learnt its level from hidden places, which did have visitors.
+        doubt = benefit_of_doubt(graph, self._evidence.has_visitors) if f"{NEW}.ndcg" in arrays else 1
+        self._levels = {VISITED: 1, NEW: doubt}
 
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         scores = np.zeros((len(histories), len(attractions)), np.float32)

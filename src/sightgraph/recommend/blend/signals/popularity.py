@@ -45,9 +45,14 @@ class Popularity:
             counts["recent"] = np.bincount(liked.attractions, np.exp(-4 * age), count)
             counts["returning"] = np.bincount(log.attractions, later_discoveries(log) & log.liked, count)
             values["repeats"] = np.log((np.bincount(log.attractions, log.liked, count) + 2) / (graph.fan_counts + 2))
-            days = np.unique(log.attractions[dated & log.liked] * 2.0**20 + (log.seconds[dated & log.liked] / _DAY + 2**19).astype(int))
+            days = np.unique(
+                log.attractions[dated & log.liked] * 2.0**20
+                + (log.seconds[dated & log.liked] / _DAY + 2**19).astype(int)
+            )
             # Few days for many fans mark an event rather than a lasting sight.
-            values["days"] = np.log((np.bincount((days / 2**20).astype(int), minlength=count) + 1) / (graph.fan_counts + 1))
+            values["days"] = np.log(
+                (np.bincount((days / 2**20).astype(int), minlength=count) + 1) / (graph.fan_counts + 1)
+            )
         if (rated := ~np.isnan(graph.visits.ratings)).any():
             places, ratings = graph.visits.attractions[rated], graph.visits.ratings[rated]
             values["rating"] = np.bincount(places, ratings - ratings.mean(), count) / (

@@ -16,6 +16,18 @@ _SCALES_KM = 0.03, 0.15, 0.7
 _RIDGE = 30
 
 
+def benefit_of_doubt(graph: Graph, visited: Flags) -> float:
+    """How an unvisited place draws, against a visited one that looks the same; from 0 to 1.
+
+    Where nearly all places have visitors, one without is probably new. Where most have none, the likes that go
+    to all of them together are about as many as went to places with a single fan (Good and Turing).
+    """
+    if visited.all() or not graph.fan_counts.any():
+        return 1
+    unseen = (graph.fan_counts == 1).sum() / graph.fan_counts.sum() * visited.sum() / (~visited).sum()
+    return float(np.clip(unseen, visited.mean() ** 3, 1))
+
+
 class Promise:
     """Each clue leaves the place itself out, so the visited places can teach a regression what the clues mean."""
 
@@ -28,7 +40,7 @@ class Promise:
             if on_map:
                 clues |= _neighbours(graph.coords, fans, visited)
             estimate = _regression(list(clues.values()), np.log(fans + 0.5), np.log(fame(graph)), visited)
-        self.shares = demand(graph, np.where(visited, fans, estimate))
+        self.shares = demand(graph, np.where(visited, fans, estimate * benefit_of_doubt(graph, visited)))
         clues["popularity/demand"] = np.log(self.shares)
         self._values = {name: each.astype(np.float32) for name, each in clues.items()}
 
