@@ -1,7 +1,7 @@
 """A linear model with one small hidden layer beside it: fitting it, and sharing its output among its inputs."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +51,18 @@ class Network:
     @classmethod
     def load(cls, arrays: Arrays, prefix: str) -> "Network":
         return cls(*(arrays[f"{prefix}.{each.name}"] for each in fields(cls)))
+
+    def plus(self, weights: Mapping[str, float]) -> "Network":
+        """This network, plus a weighted sum of more inputs."""
+        count = len(weights)
+        return replace(
+            self,
+            names=np.append(self.names, list(weights)),
+            centre=np.pad(self.centre, (0, count)),
+            scale=np.pad(self.scale, (0, count), constant_values=1),
+            linear=np.append(self.linear, np.array(list(weights.values()), np.float32)),
+            hidden=np.pad(self.hidden, ((0, count), (0, 0))),
+        )
 
     def arrays(self, prefix: str) -> Arrays:
         return {f"{prefix}.{each.name}": getattr(self, each.name) for each in fields(self)}

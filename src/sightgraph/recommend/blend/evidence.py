@@ -14,6 +14,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.blend._kernels import Rows, add_product
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.likes import Features, Likes
+from sightgraph.recommend.blend.signals.abroad import Abroad
 from sightgraph.recommend.blend.signals.als import Als, fit_als
 from sightgraph.recommend.blend.signals.covisits import Covisits
 from sightgraph.recommend.blend.signals.distance import Distance
@@ -56,10 +57,12 @@ class Shelf:
     members: Flags
     shares: Floats
     signals: Sequence[Signal]
+    abroad: Abroad | None = None
 
     def features(self, likes: Likes, candidates: Indices) -> Features:
         candidates = np.ascontiguousarray(candidates, np.int32)
-        return {name: values for signal in self.signals for name, values in signal(likes, candidates).items()}
+        features = {name: values for signal in self.signals for name, values in signal(likes, candidates).items()}
+        return features | self.abroad(likes, candidates, features) if self.abroad else features
 
 
 class Evidence:
@@ -93,7 +96,7 @@ class Evidence:
             Als(self._arrays),
             *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else []),
         ]
-        return Shelf(self.has_visitors, shares, [*signals, *self._common])
+        return Shelf(self.has_visitors, shares, [*signals, *self._common], Abroad(graph))
 
     @cached_property
     def _new(self) -> Shelf:

@@ -12,7 +12,7 @@ from sightgraph.core.threads import in_order
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.evidence import Evidence, fit_signals
 from sightgraph.recommend.blend.likes import Features, Likes
-from sightgraph.recommend.blend.weights import AVERSION
+from sightgraph.recommend.blend.weights import ABROAD, AVERSION
 from sightgraph.recommend.network import stacked
 from sightgraph.recommend.scorer import BLOCK_CELLS
 from sightgraph.recommend.validation import Split
@@ -54,7 +54,7 @@ def gather(splits: Iterable[Split], shelf: str, config: BlendConfig, seed: int, 
         share = 1 if split.among is None else len(among) / (len(among) + evidence.has_visitors.sum())
         block = partial(_block, split, evidence, shelf, among, config.candidates, seed)
         for rows, (features, offsets, listed, hits) in zip(runs, in_order(block, runs), strict=True):
-            names = names or list(features)
+            names = names or [name for name in features if name not in ABROAD]
             table = stacked(dict.fromkeys(names, 0), features, hits.shape)
             columns = (
                 np.diff(split.wanted.offsets)[rows],

@@ -14,7 +14,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.recommend.blend.config import RANKERS, BlendConfig
 from sightgraph.recommend.blend.evidence import NEW, SHELVES, VISITED, fit_signals
 from sightgraph.recommend.blend.examples import Examples, gather
-from sightgraph.recommend.blend.weights import set_weights
+from sightgraph.recommend.blend.weights import ABROAD, set_weights
 from sightgraph.recommend.network import Lesson, Network, fit_network
 from sightgraph.recommend.validation import FEWEST_USERS, K, Split, ndcg, new_places, next_visits
 
@@ -98,7 +98,7 @@ def _choose(examples: Examples, shelf: str, config: BlendConfig, likes: int, see
         results[rankers.index(ranker), folds == fold] = values
         progress("Comparing rankers", done, len(jobs))
     chosen = rankers[simplest_unbeaten(results, examples.users)]
-    return Network.mean(networks[chosen]).arrays(shelf) | {
+    return Network.mean(networks[chosen]).plus(ABROAD).arrays(shelf) | {
         f"{shelf}.ranker": np.array(chosen),
         f"{shelf}.tried": np.array(rankers),
         f"{shelf}.ndcg": results.mean(axis=1),

@@ -9,6 +9,9 @@ TRAITS = {
 }
 """How much a shared trait of each group says about taste."""
 
+ABROAD = {f"{group}/abroad": 0.6 * TRAITS[group] for group in ("category", "period", "other", WORDS)}
+"""Added to the ranker that validation chose."""
+
 AVERSION = 1.5
 """What dislikes take off a log score at most. It is not fitted: people do revisit the kinds of place that let
 them down, so a fit would count a dislike as a weak like."""
