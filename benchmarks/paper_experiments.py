@@ -23,7 +23,7 @@ from sightgraph.core.model import TrainedModel
 from sightgraph.core.progress import silent
 from sightgraph.evaluate.holdout import Holdout, hold_out
 from sightgraph.evaluate.intervals import paired_gain
-from sightgraph.evaluate.metrics import accuracy, make_lists
+from sightgraph.evaluate.metrics import accuracy
 from sightgraph.recommend.ratings import predict_ratings
 from sightgraph.recommend.training import scorer_of, train_model
 
@@ -62,7 +62,7 @@ def measure(held: Holdout, model: TrainedModel, **settings: float) -> Result:
     """η and the number of neighbours act only on scoring, so one training serves a whole sweep."""
     graph, rated, start = held.split.graph, held.ratings, time.perf_counter()
     scorer = scorer_of(replace(model, settings=model.settings | settings), graph, "")
-    lists = make_lists(held.split, scorer, max(LENGTHS))
+    lists = held.split.lists(scorer, max(LENGTHS))
     seconds = time.perf_counter() - start
     predicted = predict_ratings(graph, model.arrays, scorer, rated.users[rated.rows], rated.attractions)
     precisions = {k: accuracy(lists[:, :k], held.split.wanted)["precision"] for k in LENGTHS}

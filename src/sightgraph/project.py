@@ -196,7 +196,7 @@ class Project:
 
         revision, graph = self._catalogue()
         wanted = read_pairs(pairs, graph.places)
-        return predictions(graph, self._model(model).arrays, self._scorer(model, revision, graph), wanted)
+        return predictions(graph, self._model(model, graph).arrays, self._scorer(model, revision, graph), wanted)
 
     def evaluate(self, **options: Any) -> Evaluation:
         """Test the models against tuned baselines on held-out reviews. Stored models are left as they are.
@@ -221,19 +221,23 @@ class Project:
             raise StoreError("The project has no attractions. Import some: sightgraph import attractions FILE")
         return revision, graph
 
-    def _model(self, name: str) -> TrainedModel:
-        from sightgraph.recommend.training import check_model
+    def _model(self, name: str, graph: Graph) -> TrainedModel:
+        from sightgraph.recommend.training import check_model, is_outgrown
 
         check_model(name)
         if (model := self._models.load(name)) is None:
             log.info("Training %s, which this project has not trained yet.", name)
-        return model or self.train(name)
+            return self.train(name)
+        if is_outgrown(model, graph):
+            log.info("Training %s again, since it had too few reviews to learn from.", name)
+            return self.train(name, seed=model.seed, **model.settings)
+        return model
 
     def _scorer(self, name: str, revision: str, graph: Graph) -> Scorer:
         """The last one is kept while its model and graph stay the same."""
         from sightgraph.recommend.training import scorer_of
 
-        model, held = self._model(name), self._held
+        model, held = self._model(name, graph), self._held
         if held is None or held[0] is not model or held[1] is not graph:
             held = self._held = model, graph, scorer_of(model, graph, revision)
         return held[2]

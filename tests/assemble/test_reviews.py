@@ -79,3 +79,10 @@ def test_a_list_of_users_is_not_told_of_an_option_of_import(write):
 def test_reviews_before_attractions_say_what_to_do(project):
     with pytest.raises(StoreError, match="import attractions"):
         project.import_reviews([{"user": "ann", "attraction": "1"}])
+
+
+def test_an_unchanged_file_still_imports_once_one_of_its_places_is_removed(project, write):
+    project.import_attractions(write("a.csv", CATALOGUE))
+    project.import_reviews(path := write("r.csv", "user,attraction\nann,1\nann,2"))
+    project.import_attractions(write("a.csv", "id,name\n1,Bell Tower"))
+    assert (project.import_reviews(path)[0].outcome, project.stats()["reviews"]) == ("unchanged", 1)

@@ -43,7 +43,7 @@ def test_a_held_out_visit_takes_its_duplicates_and_inverse_edge_along(make_proje
 
 def test_a_random_split_hides_a_fifth_of_each_users_places(graph):
     held = hold_out(graph, "random", 1000, 0)
-    assert held.method == "A random fifth of each user's places was held out, as asked."
+    assert held.method == "A random fifth of each user's places, at least one, was held out, as asked."
     assert set(np.diff(held.split.graph.visits.offsets)) == {6}
     assert pairs(held.split.wanted) == pairs(hold_out(graph, "random", 1000, 0).split.wanted)
     assert pairs(held.split.wanted) != pairs(hold_out(graph, "random", 1000, 1).split.wanted)
@@ -59,7 +59,10 @@ def test_new_places_lose_every_review(graph):
     ("time", "why"),
     [
         (lambda row: None, "no review has a time"),
-        (lambda row: None if row % 2 else "2024-01-01", "only 480 of 960 reviews have a time"),
+        (
+            lambda row: None if row % 2 else "2024-01-01",
+            "a cut by date needs nine in ten, and only 480 of 960 reviews have a time",
+        ),
         (lambda row: "2024-01-01", "a cut by date leaves 0 users"),
         (lambda row: f"{1900 + row // 8}-01-01", "a cut by date leaves 0 users"),
     ],

@@ -5,11 +5,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from sightgraph.core.progress import silent
-from sightgraph.evaluate import contenders as module
 from sightgraph.evaluate.contenders import contenders
 from sightgraph.evaluate.holdout import hold_out
-from sightgraph.evaluate.metrics import make_lists
 from sightgraph.evaluate.options import EvaluateOptions
+from sightgraph.recommend.validation import Split
 
 
 def test_changing_held_out_reviews_changes_no_weight_setting_or_list(make_project, graph_of, reviews):
@@ -30,12 +29,13 @@ def test_changing_held_out_reviews_changes_no_weight_setting_or_list(make_projec
         assert one.settings == other.settings, ours.name
         # The arrays hold the blend's weights and choice of ranker, and vectors that any other negative would move.
         np.testing.assert_equal(one.arrays, other.arrays, ours.name)
-        assert_array_equal(make_lists(first, one.scorer, 10), make_lists(first, other.scorer, 10), ours.name)
+        assert_array_equal(first.lists(one.scorer, 10), first.lists(other.scorer, 10), ours.name)
 
 
 def test_settings_are_chosen_on_a_slice_of_the_training_reviews_only(tastes, graph, monkeypatch):
     seen = []
-    monkeypatch.setattr(module, "make_lists", lambda split, *rest: seen.append(split) or make_lists(split, *rest))
+    ndcg = Split.ndcg
+    monkeypatch.setattr(Split, "ndcg", lambda split, *rest: seen.append(split) or ndcg(split, *rest))
     tastes.evaluate(models="paths", tune=1)
     cut = hold_out(graph, "time", 1000, 0).split.graph.log.seconds.max()
     hidden = hold_out(graph, "places", 1000, 0).split.among

@@ -7,7 +7,7 @@ from scipy import stats
 
 from sightgraph.evaluate.holdout import hold_out
 from sightgraph.evaluate.intervals import paired_gain, rmse, rmse_gain
-from sightgraph.evaluate.metrics import NOTHING, accuracy, coverage, diversity, make_lists
+from sightgraph.evaluate.metrics import NOTHING, accuracy, coverage, diversity
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.validation import Split
 
@@ -29,7 +29,7 @@ def test_precision_recall_and_ndcg_follow_their_definitions():
 def test_an_empty_list_is_a_zero_in_the_mean(graph):
     visited = graph.visits.attractions[graph.visits.span(0)]
     split = Split(graph, wanting([39], visited[:1]), among=np.isin(np.arange(40), visited[:1]))
-    lists = make_lists(split, SimpleNamespace(score=lambda rows, places, k: np.ones((len(rows), len(places)))), 3)
+    lists = split.lists(SimpleNamespace(score=lambda rows, places, k: np.ones((len(rows), len(places)))), 3)
     assert lists.tolist() == [[NOTHING] * 3, [visited[0], NOTHING, NOTHING]]
     assert accuracy(lists, split.wanted)["ndcg"].mean() == 0.5
 
@@ -41,7 +41,7 @@ def test_scores_that_all_tie_give_chance_level(graph, value):
     wanted = wanting(*(generator.choice(each, 1) for each in unseen))
     split = Split(graph, Visits(users, wanted.offsets, wanted.attractions, wanted.ratings, wanted.seconds))
     tied = SimpleNamespace(score=lambda rows, places, k: np.full((len(rows), len(places)), float(value)))
-    found = accuracy(make_lists(split, tied, 4), split.wanted)
+    found = accuracy(split.lists(tied, 4), split.wanted)
     assert found["recall"].mean() == pytest.approx(4 / 32, rel=0.1)
     assert found["ndcg"].mean() == pytest.approx(sum(1 / log2(rank + 2) for rank in range(4)) / 32, rel=0.1)
 
@@ -54,7 +54,7 @@ def test_training_favourites_are_masked_not_counted_as_misses(graph):
     def favourites_first(histories, places, depth):
         return (9 * split.graph.fans.T.toarray() + targets)[histories.users][:, places]
 
-    assert set(accuracy(make_lists(split, SimpleNamespace(score=favourites_first), 2), split.wanted)["ndcg"]) == {1}
+    assert set(accuracy(split.lists(SimpleNamespace(score=favourites_first), 2), split.wanted)["ndcg"]) == {1}
 
 
 def test_coverage_is_of_the_places_that_were_ranked(graph):
@@ -88,3 +88,9 @@ def test_more_ratings_by_the_same_users_do_not_narrow_an_interval():
     often = rmse_gain(ours.repeat(9), theirs.repeat(9), np.arange(40).repeat(9))
     assert once.mean == pytest.approx(rmse(theirs) - rmse(ours))
     assert (often.low, often.high) == pytest.approx((once.low, once.high))
+
+
+def test_a_lead_that_one_hidden_place_earned_is_no_win():
+    gains = np.full(400, 0.2)
+    assert paired_gain(gains, by_place=np.full(40, 2.0)).outcome == "better"
+    assert paired_gain(gains, by_place=np.append(np.zeros(39), 80)).outcome == "tie"

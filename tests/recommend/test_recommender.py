@@ -52,6 +52,7 @@ def test_one_star_is_no_like_and_is_never_cited(fill):
     assert lines[0].attraction == "li"
     assert not any("warriors" in step for line in lines for reason in line.reasons for step in reason.path)
     assert all(line.fallback for line in project.recommend("bo"))
+    assert [project.recommend(user)[-1].attraction for user in (None, "bo")] == ["mausoleum", "history"]
 
 
 @pytest.mark.parametrize("user", [None, "nobody"])
@@ -111,3 +112,13 @@ def test_predictions_keep_the_order_and_follow_the_user(fill, model):
 def test_no_rating_is_predicted_from_no_ratings(fill):
     with pytest.raises(SightgraphError, match="none to predict from"):
         fill("name\nA\nB", "user,attraction\nann,A").predict([{"user": "ann", "attraction": "B"}])
+
+
+def test_a_learnt_model_of_ratings_follows_the_user_to_a_place_without_links(sample_copy):
+    sample_copy.import_attractions([{"name": "Bare"}])
+    temples, raters = ("Wat Pho", "Wat Arun", "Wat Suthat"), {"kind": 5, "harsh": 1}
+    sample_copy.import_reviews(
+        [{"user": user, "attraction": each, "rating": raters[user]} for user in raters for each in temples]
+    )
+    kind, harsh = sample_copy.predict([{"user": user, "attraction": "Bare"} for user in raters])
+    assert kind.rating > harsh.rating

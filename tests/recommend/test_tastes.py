@@ -3,7 +3,9 @@ import pytest
 from sightgraph import NotFoundError
 
 
-@pytest.mark.parametrize("tastes", ["temples, Tang dynasty", "寺庙、唐朝", ["TEMPLE", "tang"]])
+@pytest.mark.parametrize(
+    "tastes", ["temples, Tang dynasty", "寺庙、唐朝", ["TEMPLE", "寺庙", "tang"], "temples and Tang"]
+)
 def test_places_that_suit_most_tastes_come_first(sample, tastes):
     suited = {each.id: ("Temple" in each.category) + ("Tang" in each.dynasty) for each in sample.export("attractions")}
     lines = sample.recommend(tastes=tastes, k=80)
@@ -31,8 +33,12 @@ def test_a_taste_takes_in_subcategories_and_filters_hold(sample):
 
 
 def test_a_catalogue_without_categories_is_searched_by_name(fill):
-    project = fill("name\nArt Gallery\nParty Hall\n大慈恩寺\nZoo")
-    assert [project.recommend(tastes=each, k=1)[0].name for each in ("galleries", "寺")] == ["Art Gallery", "大慈恩寺"]
+    project = fill("name,description\nArt Gallery,\nParty Hall,\n大慈恩寺,\nZoo,有大熊猫")
+    assert [project.recommend(tastes=each, k=1)[0].name for each in ("galleries", "寺", "熊猫")] == [
+        "Art Gallery",
+        "大慈恩寺",
+        "Zoo",
+    ]
     assert [line.fallback for line in project.recommend(tastes="art", k=2)] == [False, True]
 
 

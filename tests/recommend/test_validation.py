@@ -25,6 +25,12 @@ def test_each_round_hides_an_earlier_outing_and_all_that_follows(fill, graph_of)
     ]
 
 
+def test_a_few_returning_users_do_not_stand_for_everyone(fill, graph_of):
+    rows = [f"u{user},{place},2024-05-0{1 + place * (user < 40)}" for user in range(400) for place in range(3)]
+    graph = graph_of(fill(CATALOGUE, "\n".join(["user,attraction,time", *rows])))
+    assert len(next(next_visits(graph, 1, 1, np.random.default_rng(0))).wanted) == 400
+
+
 def test_without_times_a_fifth_is_hidden_and_dislikes_are_no_targets(fill, graph_of):
     rows = [f"{user},{place},{rating}" for user, rating in (("kind", 5), ("harsh", 1)) for place in range(10)]
     graph = graph_of(fill(CATALOGUE, "\n".join(["user,attraction,rating", *rows, "once,0,5"])))
@@ -35,6 +41,6 @@ def test_without_times_a_fifth_is_hidden_and_dislikes_are_no_targets(fill, graph
 
 def test_each_place_is_new_once_and_keeps_no_review(sample, graph_of):
     graph = graph_of(sample)
-    splits = list(new_places(graph, 5, np.random.default_rng(0)))
+    splits = list(new_places(graph, np.unique(graph.log.attractions), 5, np.random.default_rng(0)))
     assert sum(each.among for each in splits)[graph.log.attractions].tolist() == [1] * len(graph.log)
     assert not any(each.among[each.graph.log.attractions].any() for each in splits)

@@ -15,9 +15,12 @@ from sightgraph.store.snapshot import load_snapshot, save_snapshot
 
 
 def load_places(folder: Path) -> Places:
-    """The attractions' ids and names, without the cost of building the graph."""
+    """The attractions' ids and names, without the cost of building the graph.
+
+    Removed attractions whose reviews are set aside can still be found, by id.
+    """
     with open_store(folder) as store:
-        attractions = list(merge_attractions(store.attractions()))
+        attractions = [*merge_attractions(store.attractions()), *(replace(each, names=()) for each in store.awaited())]
     return Places(*([getattr(each, field) for each in attractions] for field in ("id", "names", "city")))
 
 

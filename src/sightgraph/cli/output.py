@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from sightgraph.recommend.results import Recommendation
 
 _ID_COLUMNS = {"id", "user", "attraction", "head", "tail"}
-_WIDEST_CELL = 48
+_WIDEST_CELL, _LONGEST_NAME = 48, 100
 
 
 def say(text: str = "") -> None:
@@ -66,7 +66,9 @@ def print_recommendations(lines: Iterable["Recommendation"], form: FormatName) -
 
 
 def print_entry(marker: str, line: "Recommendation", reasons: int) -> None:
-    say(f"{marker} {_readable(line.name)}  (id {_readable(line.attraction)}, score {line.score:.4g})")
+    name = _readable(line.name)
+    name = name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME] + "…"
+    say(f"{marker} {name}  (id {_readable(line.attraction)}, score {line.score:.4g})")
     for reason in line.reasons[:reasons]:
         share = "" if reason.share is None or line.fallback else f"{reason.share:4.0%} "
         say(f"    {share}{_readable(reason.text)}")

@@ -83,6 +83,8 @@ def recommend(
             lines = project.recommend(user, like=[*(like or ()), *(more or ())], tastes=taste or (), **shared)
         else:
             raise ConfigError("Say whom the list is for: --user ID, --users FILE, --like PLACE... or --taste WORDS")
+        if not lines:
+            note("There is no place left to recommend.")
         print_recommendations(lines, form)
 
 

@@ -39,6 +39,13 @@ def haversine_km(origin: tuple[float, float], coords: Floats) -> Floats:
     return np.asarray(2 * EARTH_RADIUS_KM * np.arcsin(np.sqrt(np.minimum(chord, 1))))
 
 
+def in_space(coords: Floats) -> Floats:
+    """(n, 3) points in km, whose straight distances are those on the ground, up to the size of a country."""
+    north, east = np.radians(coords.T)
+    flat = np.cos(north)
+    return np.asarray(EARTH_RADIUS_KM * np.column_stack([flat * np.cos(east), flat * np.sin(east), np.sin(north)]))
+
+
 def to_wgs84(latitude: float, longitude: float, crs: Crs) -> tuple[float, float]:
     """Undo a Chinese map's offset, to within a metre. Such maps leave places abroad unshifted."""
     if crs == "wgs84" or not _is_shifted(latitude, longitude):

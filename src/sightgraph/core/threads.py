@@ -7,8 +7,9 @@ import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import AbstractContextManager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from threading import Lock
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -75,12 +76,35 @@ def in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Gener
         pool.shutdown(cancel_futures=True)
 
 
-def serial_blas() -> AbstractContextManager[object]:
-    """The threads of a BLAS would compete with ours, and their number changes its rounding."""
-    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
-    return limit
+class _SerialBlas:
+    """The threads of a BLAS would compete with ours, and their number changes its rounding.
+
+    The limit holds for the whole process, so the first user sets it and the last one lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._users, self._limits = Lock(), 0, ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._users:
+                self._limits.enter_context(self._libraries.limit(limits=1, user_api="blas"))
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+                if not self._users:
+                    self._limits.close()
+
+    @cached_property
+    def _libraries(self) -> ThreadpoolController:
+        # SciPy brings a BLAS of its own, and only loaded libraries are found.
+        import scipy.linalg  # noqa: F401
+
+        return ThreadpoolController()
 
 
-@cache
-def _libraries() -> ThreadpoolController:
-    return ThreadpoolController()
+serial_blas = _SerialBlas()

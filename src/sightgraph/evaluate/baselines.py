@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, diags_array
 from scipy.spatial.distance import cdist
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.core.geo import EARTH_RADIUS_KM
+from sightgraph.core.geo import in_space
 from sightgraph.evaluate.metrics import attribute_vectors
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Sparse, Visits
@@ -79,10 +79,7 @@ def shared_attributes(graph: Graph, rarity: float) -> Spread:
 
 def nearby(graph: Graph, half_km: float) -> Spread:
     """The sum over the likes of 1 / (1 + (km / half_km)²); nothing for a place without a position."""
-    latitudes, longitudes = np.radians(graph.coords).T
-    flat = np.cos(latitudes)
-    points = np.column_stack([flat * np.cos(longitudes), flat * np.sin(longitudes), np.sin(latitudes)])
-    points *= EARTH_RADIUS_KM / half_km
+    points = in_space(graph.coords) / half_km
 
     def spread(liked: Sparse, attractions: Indices) -> Floats:
         scores, places = np.zeros((liked.shape[0], len(attractions)), np.float32), np.unique(liked.indices)

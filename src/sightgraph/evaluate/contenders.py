@@ -12,7 +12,6 @@ from sightgraph.core.progress import Progress, silent
 from sightgraph.core.threads import serial_blas
 from sightgraph.evaluate.baselines import Baseline, baselines_for
 from sightgraph.evaluate.holdout import TooFewReviewsError, hold_out
-from sightgraph.evaluate.metrics import accuracy, make_lists
 from sightgraph.evaluate.options import EvaluateOptions
 from sightgraph.evaluate.results import WITHOUT_GRAPH, Tuning, tuned_name
 from sightgraph.evaluate.tuning import search
@@ -66,7 +65,7 @@ def contenders(graph: Graph, kind: str, options: EvaluateOptions, progress: Prog
 def fit_model(graph: Graph, seed: int, progress: Progress, name: str, /, **settings: Any) -> Fitted:
     """As `train` would, but in memory only."""
     model = train_model(graph, "", name, seed, settings, progress)
-    return Fitted(scorer_of(model, graph, ""), model.settings, model.arrays)
+    return Fitted(scorer_of(model, graph, ""), model.settings | model.summary, model.arrays)
 
 
 def _validation(graph: Graph, kind: str, options: EvaluateOptions) -> Split | None:
@@ -76,13 +75,9 @@ def _validation(graph: Graph, kind: str, options: EvaluateOptions) -> Split | No
     return None
 
 
-def _ndcg(split: Split, scorer: Scores, k: int) -> float:
-    return float(accuracy(make_lists(split, scorer, k), split.wanted)["ndcg"].mean())
-
-
 def _tuned_baseline(graph: Graph, baseline: Baseline, validation: Split | None, k: int) -> Fitted:
     def quality(settings: dict[str, float]) -> float:
-        return 0 if validation is None else _ndcg(validation, baseline.scorer(validation.graph, **settings), k)
+        return 0 if validation is None else validation.ndcg(baseline.scorer(validation.graph, **settings), k)
 
     with serial_blas():
         best = max(baseline.choices(graph), key=quality)
@@ -91,7 +86,7 @@ def _tuned_baseline(graph: Graph, baseline: Baseline, validation: Split | None, 
 
 def _tuned_model(graph: Graph, name: str, validation: Split, options: EvaluateOptions, progress: Progress) -> Fitted:
     def quality(settings: dict[str, Any]) -> float:
-        return _ndcg(validation, fit_model(validation.graph, options.seed, silent, name, **settings).scorer, options.k)
+        return validation.ndcg(fit_model(validation.graph, options.seed, silent, name, **settings).scorer, options.k)
 
     tuning = search(name, quality, (options.tune or 0) / len(options.tuned), options.seed, progress)
     fitted = fit_model(graph, options.seed, progress, name, **tuning.settings)

@@ -12,8 +12,8 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.progress import Progress
 from sightgraph.evaluate.contenders import Contender, contenders
 from sightgraph.evaluate.holdout import Holdout, TooFewReviewsError, hold_out
-from sightgraph.evaluate.intervals import paired_gain, rmse, rmse_gain
-from sightgraph.evaluate.metrics import accuracy, coverage, diversity, make_lists
+from sightgraph.evaluate.intervals import Gain, paired_gain, rmse, rmse_gain
+from sightgraph.evaluate.metrics import accuracy, coverage, diversity, ndcg_by_place
 from sightgraph.evaluate.options import EvaluateOptions
 from sightgraph.evaluate.results import (
     WITHOUT_GRAPH,
@@ -51,7 +51,7 @@ def evaluate(graph: Graph, title: str, options: EvaluateOptions, progress: Progr
     try:
         held = hold_out(graph, options.split, options.max_users, options.seed)
     except TooFewReviewsError as error:
-        advice = "Try --split random" if options.split == "time" else "Import more: sightgraph import reviews FILE"
+        advice = "Try --split random" if options.split == "time" else "Import more users who liked several places"
         raise SightgraphError(f"There are too few reviews to evaluate: {error}. {advice}") from None
     answers = _ask_all(held, options, progress)
     lists, ratings, new_places = _list_test(held, answers), _rating_test(held, answers), None
@@ -87,7 +87,7 @@ def _ask(contender: Contender, held: Holdout, k: int) -> _Answers:
     start = time.perf_counter()
     fitted = contender.fit()
     trained = time.perf_counter()
-    lists = make_lists(held.split, fitted.scorer, k)
+    lists = held.split.lists(fitted.scorer, k)
     seconds = trained - start, time.perf_counter() - trained
     graph, rated, ratings = held.split.graph, held.ratings, None
     if fitted.arrays is not None and len(rated) >= FEWEST_USERS and not np.isnan(graph.visits.ratings).all():
@@ -102,13 +102,20 @@ def _list_test(held: Holdout, answers: dict[str, _Answers]) -> ListTest:
     # Picking the rival with hindsight can only favour the baselines.
     best = max((name for name in answers if answers[name].is_baseline), key=lambda name: ndcgs[name].mean())
     gains: dict[str, Floats] = {name: values - ndcgs[best] for name, values in ndcgs.items() if name != best}
+
+    def gain(name: str, rival: str, comparisons: int) -> Gain:
+        ours, theirs = (ndcg_by_place(answers[each].lists, split) for each in (name, rival))
+        return paired_gain(
+            ndcgs[name] - ndcgs[rival], comparisons, by_place=None if split.among is None else ours - theirs
+        )
+
     rows = [
         ListRow(
             name,
             each.is_baseline,
             each.settings,
             **{measure: float(values.mean()) for measure, values in measures[name].items()},
-            gain=paired_gain(gains[name], len(gains)) if name in gains else None,
+            gain=gain(name, best, len(gains)) if name in gains else None,
             coverage=coverage(each.lists, split),
             diversity=diversity(each.lists, split.graph),
             train_seconds=each.train_seconds,
@@ -117,7 +124,7 @@ def _list_test(held: Holdout, answers: dict[str, _Answers]) -> ListTest:
         for name, each in answers.items()
     ]
     bands = _bands(split.histories.total(split.histories.liked), ndcgs, gains)
-    graph_gain = paired_gain(ndcgs["auto"] - ndcgs[WITHOUT_GRAPH]) if "auto" in ndcgs else None
+    graph_gain = gain("auto", WITHOUT_GRAPH, 1) if "auto" in ndcgs else None
     counts = len(split.graph.log), len(split.wanted), held.testable
     return ListTest(held.kind, held.method, *counts, best, rows, bands, graph_gain)
 

@@ -48,7 +48,7 @@ def hold_out(graph: Graph, kind: str, max_users: int, seed: int) -> Holdout:
                 raise
             why = f"because {error}"
     hidden = random_places(graph.log, 1 / _PARTS, rng)
-    method = f"A random fifth of each user's places was held out, {why}."
+    method = f"A random fifth of each user's places, at least one, was held out, {why}."
     return _holdout("random", method, graph, hidden, hidden, max_users, rng)
 
 
@@ -56,7 +56,11 @@ def _by_time(graph: Graph, max_users: int, rng: np.random.Generator) -> Holdout:
     seconds, pairs = graph.log.seconds, graph.log.pairs()
     dated = seconds[~np.isnan(seconds)]
     if len(dated) < max(_FEWEST_DATED * len(seconds), 1):
-        share = f"only {len(dated):,} of {len(seconds):,} reviews have" if len(dated) else "no review has"
+        share = (
+            f"a cut by date needs nine in ten, and only {len(dated):,} of {len(seconds):,} reviews have"
+            if len(dated)
+            else "no review has"
+        )
         raise TooFewReviewsError(f"{share} a time")
     cut = float(np.quantile(dated, 1 - 1 / _PARTS, method="lower"))
     later = seconds > cut
@@ -69,7 +73,7 @@ def _by_time(graph: Graph, max_users: int, rng: np.random.Generator) -> Holdout:
 
 
 def _by_place(graph: Graph, max_users: int, rng: np.random.Generator) -> Holdout:
-    split = next(new_places(graph, _PARTS, rng))
+    split = next(new_places(graph, np.unique(graph.log.attractions), _PARTS, rng))
     _check_size(split, "hiding a fifth of the places")
     hidden = counted(int(np.asarray(split.among).sum()), "place")
     method = f"Every review of {hidden} was held out, and only those places were ranked."

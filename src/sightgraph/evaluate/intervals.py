@@ -24,15 +24,21 @@ class Gain:
     outcome: Literal["better", "tie", "worse"]
 
 
-def paired_gain(gains: Floats, comparisons: int = 1, users: Indices | None = None) -> Gain:
+def paired_gain(
+    gains: Floats, comparisons: int = 1, users: Indices | None = None, by_place: Floats | None = None
+) -> Gain:
     """Student's interval for the mean gain, with Bonferroni's correction for the outcome.
 
     There is one gain for each of two or more users. Given `users`, each may have several, which count as a cluster.
+    Where the places were drawn by lot too, `by_place` splits the summed gain among them, and widens the interval.
     """
     mean = float(gains.mean())
     totals = gains - mean if users is None else np.bincount(np.unique(users, return_inverse=True)[1], gains - mean)
     freedom = len(totals) - 1
     error = float(np.sqrt((totals**2).sum() * len(totals) / freedom) / len(gains))
+    if by_place is not None and len(by_place) > 1:
+        error = float(np.hypot(error, by_place.std(ddof=1) * np.sqrt(len(by_place)) / len(gains)))
+        freedom = min(freedom, len(by_place) - 1)
     reach, strict = (error * float(stdtrit(freedom, 1 - _RISK / 2 / count)) for count in (1, comparisons))
     return Gain(mean, mean - reach, mean + reach, "better" if mean > strict else "worse" if mean < -strict else "tie")
 

@@ -6,27 +6,22 @@ from scipy.sparse import csr_array, diags_array
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Sparse, Visits
-from sightgraph.recommend.ranking import Ranker
-from sightgraph.recommend.scorer import Scores
-from sightgraph.recommend.validation import Split, ndcg
-
-NOTHING = -1
-
-
-def make_lists(split: Split, scorer: Scores, k: int) -> Indices:
-    """The lists that the users to test would be given: visited places masked, ties broken by popularity."""
-    lists = np.full((len(split.wanted), k), NOTHING)
-    for row, ranking in enumerate(Ranker(split.graph, split.among).rank(scorer, split.histories, k)):
-        lists[row, : len(ranking.attractions)] = ranking.attractions
-    return lists
+from sightgraph.recommend.validation import NOTHING, Split, hits_in, ndcg
 
 
 def accuracy(lists: Indices, wanted: Visits) -> dict[str, Floats]:
     """Each user's precision, recall and NDCG. A short list is measured as if misses filled it."""
-    listed = np.arange(len(lists))[:, None] << 32 | lists
-    hits = np.isin(listed, wanted.rows << 32 | wanted.attractions)
+    hits = hits_in(lists, wanted)
     counts = np.diff(wanted.offsets)
     return {"precision": hits.mean(axis=1), "recall": hits.sum(axis=1) / counts, "ndcg": ndcg(hits, counts)}
+
+
+def ndcg_by_place(lists: Indices, split: Split) -> Floats:
+    """The users' summed NDCG, split among the ranked places by whose hits earned it."""
+    hits, discounts = hits_in(lists, split.wanted), 1 / np.log2(np.arange(lists.shape[1]) + 2)
+    ideal = discounts.cumsum()[np.diff(split.wanted.offsets).clip(max=len(discounts)) - 1]
+    earned = np.bincount(lists[hits], (discounts / ideal[:, None])[hits], split.graph.attraction_count)
+    return np.asarray(earned if split.among is None else earned[split.among], float)
 
 
 def coverage(lists: Indices, split: Split) -> float:

@@ -34,9 +34,9 @@ def _verdict(test: ListTest | RatingTest, measure: str, values: dict[str, float]
     else:
         sentences = [f"Nothing beats {rival} ({measure} {level:.4f}), {allowing}."]
     if (auto := gains.get("auto")) and auto.outcome != "better":
-        sentences.append(
-            f"By that standard auto {'ties with' if auto.outcome == 'tie' else 'loses to'} it: {_in_words(auto)}."
-        )
+        alone = ", which misses zero only as a single comparison" * (auto.outcome == "tie" and auto.low * auto.high > 0)
+        relation = "ties with" if auto.outcome == "tie" else "loses to"
+        sentences.append(f"By that standard auto {relation} it: {_in_words(auto)}{alone}.")
     return " ".join(sentences)
 
 

@@ -79,6 +79,13 @@ class Graph:
         return np.array([weight_of(relation) for relation in self.relations], np.float32)[self.links.relations]
 
     @cached_property
+    def categories(self) -> Sparse:
+        """Attractions by the categories that several share: 1 where the attraction is of it."""
+        is_category = np.array([name == "category" for name in self.relations], bool)[self.links.relations]
+        members: Sparse = (self.links.members[:, np.flatnonzero(is_category)] > 0).astype(np.float32)
+        return members
+
+    @cached_property
     def fans(self) -> Sparse:
         """Attractions by users: 1 where the user liked the attraction."""
         likes = self.visits.keep(self.visits.liked)

@@ -10,7 +10,7 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.methods.popularity import PopularityScorer
+from sightgraph.recommend.methods.popularity import FallbackScorer
 from sightgraph.recommend.scorer import BLOCK_CELLS, Scores
 
 
@@ -26,10 +26,9 @@ class Ranker:
     """Ranks the allowed attractions. Ties go to the more popular, then by id, so a list never wavers."""
 
     def __init__(self, graph: Graph, allowed: Flags | None = None) -> None:
-        self.popularity = PopularityScorer(graph)
+        self.popularity = FallbackScorer(graph)
         order = np.argsort(-self.popularity.values, kind="stable")
         self._candidates = order if allowed is None else order[allowed[order]]
-        self._popular = self.popularity.values[self._candidates]
         self._columns = np.full(graph.attraction_count, -1)
         self._columns[self._candidates] = np.arange(len(self._candidates))
         self._block_rows = max(1, min(BLOCK_CELLS // max(graph.attraction_count, 1), 1024))
@@ -46,7 +45,7 @@ class Ranker:
             best = _best(scores, visited, k)
             fallback = not (has_likes[row] and scores[best[:1]].any())
             if fallback:
-                scores = self._popular.copy()
+                scores = self.popularity.score(block.select(np.array([row])), self._candidates, k)[0]
                 best = _best(scores, visited, k)
             yield Ranking(self._candidates[best], scores[best], fallback)
 

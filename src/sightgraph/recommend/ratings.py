@@ -22,6 +22,8 @@ _DAMPINGS = 5, 25, 250
 _ROUNDS = 10
 _FOLDS = 10
 _FEWEST_RATINGS = 1000
+_REACH = 2.5
+"""Inputs count up to so many standard deviations: past what it has seen, the network would only guess."""
 _PREFIX = "ratings"
 _ABSOLUTE = 0.08
 """The weight of the absolute error beside the squared one."""
@@ -45,7 +47,7 @@ def fit_ratings(graph: Graph, seed: int) -> Arrays:
     def slope(rows: Indices, values: Floats) -> Floats:
         return np.asarray(values - targets[rows] + _ABSOLUTE * np.sign(values - targets[rows]))
 
-    lesson = Lesson((table - start.centre) / start.scale, slope, 1024, 1200)
+    lesson = Lesson(((table - start.centre) / start.scale).clip(-_REACH, _REACH), slope, 1024, 1200)
     # Where the biases are mostly noise, so is what they miss.
     penalties = 20 * damping, 4 * damping
     network = fit_network(start, lesson, np.arange(len(table)), penalties, seed)
@@ -70,7 +72,7 @@ def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scores, users: Indices
     ratings = features["estimate"]
     if f"{_PREFIX}.names" in arrays:
         network = Network.load(arrays, _PREFIX)
-        ratings = ratings + network(network.inputs(features, users.shape))
+        ratings = ratings + network(network.inputs(features, users.shape).clip(-_REACH, _REACH))
     if isinstance(scorer, NeighbourScorer) and len(users):
         order = np.argsort(users, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(users[order])) + 1):
@@ -139,14 +141,20 @@ class _Biases:
         gaps = (self._expected - self._expected.mean()) * known
         peers = members @ (gaps @ members / (known @ members + 5)) / (members.sum(axis=1) + 1)
         # A link says the more about a taste the fewer places have it.
-        rare = csr_array(members * np.log(count / self._graph.links.sizes))[attractions] * (users >= 0)[:, None]
-        sums, counts = (
-            (rare * csr_array(rated.matrix(values, count) @ members)[users.clip(0)]).sum(axis=1)
-            if len(rated)
-            else 0 * users
-            for values in (self._residuals, np.ones(len(self._residuals)))
-        )
-        return {"peers": peers[attractions], "taste": sums / (counts + 10)}
+        rare = csr_array(
+            csr_array(members * np.log(count / self._graph.links.sizes))[attractions] * (users >= 0)[:, None]
+        ).tocoo()
+
+        def over_links(values: Floats) -> Floats:
+            profiles = csr_array(rated.matrix(values, count) @ members)
+            profiles.sort_indices()
+            found = profiles[users[rare.row].clip(0), rare.col] if rare.nnz and len(rated) else 0
+            return np.bincount(rare.row, rare.data * found, len(users)).astype(float)
+
+        sums, counts = over_links(self._residuals), over_links(np.ones(len(self._residuals)))
+        # With no link to go by, the user's other ratings are the best guess.
+        usual = self._by_user(self._residuals, 1)[users]
+        return {"peers": peers[attractions], "taste": (sums + 10 * usual) / (counts + 10)}
 
     def _by_user(self, values: Floats, damping: float) -> Floats:
         """With a last entry of 0, for a stranger."""

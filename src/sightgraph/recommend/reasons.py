@@ -65,6 +65,7 @@ class Explainer:
 
     def __init__(self, graph: Graph, wording: Wording, history: Visits) -> None:
         self._graph, self._wording, self._history = graph, wording, history
+        self._tells_apart = graph.fan_counts.any() or not np.isnan([graph.ratings, graph.review_counts]).all()
 
     def reasons(self, attractions: Indices, explanation: Explanation) -> Iterator[tuple[Reason, ...]]:
         """For each attraction, the signals that raised it most, told through the likes that it owes most to."""
@@ -76,16 +77,23 @@ class Explainer:
                 kind: (values[:, column], shares[kind][column]) for kind, values in explanation.influence.items()
             }
             reasons = self._personal(attraction, explanation.drops[:, column], influence)
-            if (share := round(float(popularity[column]), 3)) >= _WEAKEST_SHARE or not reasons:
+            share = round(float(popularity[column]), 3)
+            if share < _WEAKEST_SHARE or not self._tells_apart:
+                reasons = reasons or [Reason(self._wording.popular(attraction))]
+            else:
                 stronger = sum((each.share or 0) >= share for each in reasons)
-                reasons.insert(stronger, Reason(self._wording.popular(attraction), share=share))
+                reasons.insert(stronger, Reason(self._wording.popular(attraction, promising=True), share=share))
             yield tuple(reasons[:MOST_REASONS])
 
     def _personal(self, attraction: int, drops: Floats, influence: dict[str, tuple[Floats, float]]) -> list[Reason]:
         """Each kind of evidence once. The first reason cites the like whose removal would lower the score most."""
         reasons: list[Reason] = []
-        for visit in np.argsort(-drops, kind="stable")[:_LIKES_SEARCHED].tolist():
-            if drops[visit] <= _WEAKEST_LIKE * drops.max(initial=0) or len(reasons) >= MOST_REASONS:
+        likes = np.flatnonzero(self._history.liked)
+        for visit in likes[np.argsort(-drops[likes], kind="stable")][:_LIKES_SEARCHED].tolist():
+            # In another city every like lowers the chance of going there at all, yet still orders its places.
+            if len(reasons) >= MOST_REASONS or (
+                drops[visit] <= _WEAKEST_LIKE * drops.max() and (reasons or drops.max() > 0)
+            ):
                 break
             liked = int(self._history.attractions[visit])
             helped = {kind: share for kind, (values, share) in influence.items() if values[visit] > 0}

@@ -17,48 +17,55 @@ from sightgraph.recommend.reasons import MOST_REASONS
 from sightgraph.recommend.recommender import Shape, rounded
 from sightgraph.recommend.results import Reason, Recommendation
 from sightgraph.recommend.wording import Wording, period_name
+from sightgraph.text.words import terms
 
-_SEPARATOR = re.compile(r"[,，、;；|]")
+_SEPARATORS = re.compile(r"[,，、;；|]"), re.compile(r" and | & ", re.IGNORECASE)
 _PLURAL = re.compile(r"(?<=[a-z]{3})(?:ies|y|es|e|s)\b")
 
 
 class Taste(NamedTuple):
-    """`facts` maps each attraction that suits the taste to the fact that says so, or to None if its name does."""
+    """`facts` maps each attraction that suits the taste to the fact that says so, or to None if its words do."""
 
     text: str
     facts: Mapping[int, int | None]
 
 
 def find_tastes(graph: Graph, stated: Sequence[str]) -> list[Taste]:
-    """A taste names a category, a period or any other entity; failing that, a word in attractions' names."""
+    """A taste names a category, a period or any other entity; failing that, words of names or descriptions."""
     entities: dict[str, set[int]] = {}
-    for entity in np.flatnonzero(~graph.of_kind(ATTRACTION) & ~graph.of_kind(USER)).tolist():
+    for entity in np.flatnonzero(~graph.of_kind(ATTRACTION) & ~graph.of_kind(USER)).tolist() if stated else ():
         for label in graph.labels[entity]:
             entities.setdefault(_key(label), set()).add(entity)
-    texts = (part.strip() for each in stated for part in ([each] if _key(each) in entities else _SEPARATOR.split(each)))
-    tastes = []
-    for key, text in {_key(text): text for text in texts if text}.items():
-        found = np.isin(graph.facts[:, 2], list(with_subcategories(graph, entities.get(key, set()))))
+    for separator in _SEPARATORS:
+        parts = ([each] if _key(each) in entities else separator.split(each) for each in stated)
+        stated = [text for each in parts for text in map(str.strip, each) if text]
+    tastes: dict[frozenset[int], Taste] = {}
+    for text in stated:
+        found = np.isin(graph.facts[:, 2], list(with_subcategories(graph, entities.get(_key(text), set()))))
         rows = np.flatnonzero(found & (graph.facts[:, 0] < graph.attraction_count))
-        facts = dict(zip(graph.facts[rows, 0].tolist(), rows.tolist(), strict=True)) or _named(graph, text)
+        facts = dict(zip(graph.facts[rows, 0].tolist(), rows.tolist(), strict=True)) or _worded(graph, text)
         if not facts:
             labels = (graph.labels[entity][0] for each in entities.values() for entity in sorted(each))
             nearest = ", ".join(suggest(text[:200], dict.fromkeys(labels)))
-            raise NotFoundError(
-                f"Nothing suits the taste {text[:200]!r}." + (f" Nearest: {nearest}." if nearest else "")
-            )
-        tastes.append(Taste(text, facts))
-    return tastes
+            hint = f"Nearest: {nearest}." if nearest else "Name a category, a period or a word of a name."
+            raise NotFoundError(f"Nothing suits the taste {text[:200]!r}. {hint}")
+        tastes.setdefault(frozenset(facts), Taste(text, facts))
+    return list(tastes.values())
 
 
 def _key(label: str) -> str:
     return _PLURAL.sub("", fold(period_name(label, "en") or label))
 
 
-def _named(graph: Graph, text: str) -> dict[int, int | None]:
+def _worded(graph: Graph, text: str) -> dict[int, None]:
+    """The attractions with the words in a name, or else in their description."""
     word = re.compile(rf"(?<![a-z]){re.escape(_PLURAL.sub('', fold(text)))}(?![a-z])")
     names = enumerate(graph.labels[: graph.attraction_count])
-    return {index: None for index, each in names if word.search(_PLURAL.sub("", fold("|".join(each))))}
+    found = [index for index, each in names if word.search(_PLURAL.sub("", fold("|".join(each))))]
+    if not found and (words := terms(text)):
+        counts = np.bincount(graph.terms[np.isin(graph.terms[:, 1], words), 0])
+        found = np.flatnonzero(counts == len(words)).tolist()
+    return dict.fromkeys(found)
 
 
 def by_taste(
@@ -85,12 +92,9 @@ def _restated(graph: Graph, wording: Wording, tastes: Sequence[Taste], line: Rec
     line = line._replace(score=score, parts=dict(zip(parts, values, strict=True)))
     if not suited:
         return line
-    others = (Reason(wording.popular(index), share=1),) if line.fallback else line.reasons
+    # The tastes choose the group, and have no share. The shares are of the model's score, which orders the group.
     reasons = [
-        *(
-            Reason(wording.taste(text, fact), () if fact is None else (graph.triple(fact),), round(1 / score, 3))
-            for text, fact in suited
-        ),
-        *(each._replace(share=round((each.share or 0) * (1 - len(suited) / score), 3)) for each in others),
+        Reason(wording.taste(text, fact), () if fact is None else (graph.triple(fact),)) for text, fact in suited
     ]
+    reasons += [Reason(wording.popular(index))] if line.fallback else line.reasons
     return line._replace(reasons=tuple(reasons[:MOST_REASONS]), fallback=False)

@@ -19,6 +19,8 @@ from sightgraph.recommend.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
+_FEW_LIKES = 100
+
 
 def check_model(name: str) -> None:
     check_choice("model", name, *METHODS)
@@ -46,10 +48,21 @@ def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
         new = len(set(graph.attraction_ids) - set(model.attraction_ids))
         unranked = f", and it ranks {counted(new, 'new attraction')} last" if new else ""
         log.warning("The data has changed since %s was trained%s. Train it again.", model.name, unranked)
+    elif model.name == "auto" and _has_doubled(model, graph):
+        log.warning("The likes have more than doubled since auto was trained. Train it again.")
     known = {each.name for each in fields(method.config)}
     config = method.config(**{key: value for key, value in model.settings.items() if key in known})
     with serial_blas():
         return method.scorer(graph, config, _current(model, graph) if model.revision != revision else model.arrays)
+
+
+def is_outgrown(model: TrainedModel, graph: Graph) -> bool:
+    """Whether auto had too few reviews to learn from, and has many more now."""
+    return model.name == "auto" and "visited.ndcg" not in model.arrays and _has_doubled(model, graph)
+
+
+def _has_doubled(model: TrainedModel, graph: Graph) -> bool:
+    return bool(graph.fan_counts.sum() > 2 * model.arrays["attraction_fans"].sum() + _FEW_LIKES)
 
 
 def _current(model: TrainedModel, graph: Graph) -> Arrays:

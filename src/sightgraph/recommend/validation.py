@@ -13,7 +13,9 @@ from sightgraph.recommend.ranking import Ranker
 from sightgraph.recommend.scorer import Scores
 
 K = 10
+NOTHING = -1
 FEWEST_USERS = 30
+_AMPLE_USERS = 1000
 OUTING_GAP_SECONDS = 8 * 3600
 _HELD_SHARE = 0.2
 
@@ -45,13 +47,19 @@ class Split:
     def histories(self) -> Visits:
         return self.graph.visits.select(self.wanted.users)
 
-    def ndcg(self, scorer: Scores) -> Floats:
-        """NDCG@10 of each user's list."""
-        hits = np.zeros((len(self.wanted), K), bool)
-        for row, ranking in enumerate(Ranker(self.graph, self.among).rank(scorer, self.histories, K)):
-            wanted = set(self.wanted.attractions[self.wanted.span(row)].tolist())
-            hits[row, : len(ranking.attractions)] = [each in wanted for each in ranking.attractions.tolist()]
-        return ndcg(hits, np.diff(self.wanted.offsets))
+    def lists(self, scorer: Scores, k: int) -> Indices:
+        """(users, k): the lists that users would be given, with NOTHING where one is short."""
+        lists = np.full((len(self.wanted), k), NOTHING)
+        for row, ranking in enumerate(Ranker(self.graph, self.among).rank(scorer, self.histories, k)):
+            lists[row, : len(ranking.attractions)] = ranking.attractions
+        return lists
+
+    def ndcg(self, scorer: Scores, k: int = K) -> float:
+        return float(ndcg(hits_in(self.lists(scorer, k), self.wanted), np.diff(self.wanted.offsets)).mean())
+
+
+def hits_in(lists: Indices, wanted: Visits) -> Flags:
+    return np.isin(np.arange(len(lists))[:, None] << 32 | lists, wanted.rows << 32 | wanted.attractions)
 
 
 def ndcg(hits: Flags, wanted: Indices) -> Floats:
@@ -63,12 +71,13 @@ def ndcg(hits: Flags, wanted: Indices) -> Floats:
 def next_visits(graph: Graph, parts: int, rounds: int, rng: np.random.Generator) -> Iterator[Split]:
     """In each round, a split for each part of the users, so that most of the graph stays as it is.
 
-    If enough users went somewhere new after their first outing, a round hides the last such outing with all
+    If a good share of users went somewhere new after their first outing, a round hides the last such outing with all
     that follows, and the next round steps further back. Otherwise it hides a random fifth of a user's places.
     """
     log, users = graph.log, graph.log.users
     outings, later = _outings(log), later_discoveries(log)
-    by_time = len(np.unique(users[later])) >= FEWEST_USERS
+    several = (np.diff(graph.visits.offsets) > 1).sum()
+    by_time = len(np.unique(users[later])) >= np.clip(several / 4, FEWEST_USERS, _AMPLE_USERS)
     for _ in range(rounds):
         if by_time:
             cuts = np.full(len(graph.users), -1)
@@ -83,9 +92,9 @@ def next_visits(graph: Graph, parts: int, rounds: int, rng: np.random.Generator)
                 yield Split.of(graph, hidden & (part == each), targets & (part == each))
 
 
-def new_places(graph: Graph, parts: int, rng: np.random.Generator) -> Iterator[Split]:
-    """A split for each part of the visited attractions: all their reviews are hidden, and only they are ranked."""
-    for part in np.array_split(rng.permutation(np.unique(graph.log.attractions)), parts):
+def new_places(graph: Graph, places: Indices, parts: int, rng: np.random.Generator) -> Iterator[Split]:
+    """A split for each part of these places: all their reviews are hidden, and only they are ranked."""
+    for part in np.array_split(rng.permutation(places), parts):
         among = np.isin(np.arange(graph.attraction_count), part)
         hidden = among[graph.log.attractions]
         yield Split.of(graph, hidden, hidden, among)

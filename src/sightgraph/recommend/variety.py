@@ -15,9 +15,9 @@ class Variety:
     """Places are of a kind if they share categories; in a catalogue that has none, if they share any link."""
 
     def __init__(self, graph: Graph, amount: float) -> None:
-        is_category = np.array([name == "category" for name in graph.relations], bool)[graph.links.relations]
-        kinds = np.flatnonzero(is_category if is_category.any() else graph.links.sizes < graph.attraction_count)
-        self._kinds, self._cost = (graph.links.members[:, kinds] > 0).astype(np.float32), _STRENGTH * amount
+        telling = np.flatnonzero(graph.links.sizes < graph.attraction_count)
+        others = (graph.links.members[:, telling] > 0).astype(np.float32)
+        self._kinds, self._cost = graph.categories if graph.categories.nnz else others, _STRENGTH * amount
 
     def pick(self, attractions: Indices, scores: Floats, k: int) -> Indices:
         """Positions of k places, greedily: each pick lowers the log scores of the others of its kind."""

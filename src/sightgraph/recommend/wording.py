@@ -59,13 +59,15 @@ class Wording:
         if entity == DIRECT:
             return self.say("direct", relation=relation, like=like)
         value = self._value(entity, relation)
-        if graph.facts[fact, 0] == entity:
+        if graph.facts[fact, 0] == entity or entity < graph.attraction_count:
             return self.say("incoming", relation=relation, value=value, like=like)
         template = self._words["values"].get(graph.entities[entity]) or self._words["shared"].get(relation)
         return str((template or self._words["other"]["outgoing"]).format(relation=relation, value=value, like=like))
 
     def visited_with(self, count: int, like: str) -> str:
-        return self.say("visited_with_one" if count == 1 else "visited_with", count=f"{count:,}", like=like)
+        return self.say(
+            {1: "visited_with_one", 2: "visited_with_two"}.get(count, "visited_with"), count=f"{count:,}", like=like
+        )
 
     def distance(self, km: float, like: str) -> str:
         if km < 0.95:
@@ -85,7 +87,8 @@ class Wording:
         _, relation, entity = self._graph.facts[fact].tolist()
         return self.say("taste", value=self._value(entity, self._graph.relations[relation]))
 
-    def popular(self, attraction: int) -> str:
+    def popular(self, attraction: int, *, promising: bool = False) -> str:
+        """`promising` says that popularity gave a good part of the score, also if the place has no fans."""
         graph = self._graph
         if fans := graph.fan_counts[attraction]:
             return self.say("popular_one" if fans == 1 else "popular", count=f"{fans:,}")
@@ -94,7 +97,9 @@ class Wording:
         rating = graph.ratings[attraction]
         if not np.isnan(rating):
             return self.say("scored", rating=f"{rating:.3g}")
-        return self.say("unliked" if attraction in graph.log.attractions else "unknown")
+        if attraction in graph.log.attractions:
+            return self.say("unliked")
+        return self.say("promising" if promising and graph.fan_counts.any() else "unknown")
 
     def say(self, key: str, **values: str) -> str:
         return str(self._words["other"][key].format(**values))

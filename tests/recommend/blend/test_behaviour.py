@@ -36,6 +36,7 @@ def test_taste_carries_over_to_a_city_that_shares_no_visitor(sample, project):
     museums = project.recommend(like=["Shaanxi History Museum", "Stele Forest", "西安博物院"], city="Beijing")
     assert count(project, temples, "Temple") >= count(project, museums, "Temple") + 3
     assert count(project, museums, "Museum") >= count(project, temples, "Museum") + 3
+    assert any(reason.text.startswith("Temple, like") for reason in temples[0].reasons)
 
 
 def test_a_place_imported_after_training_gets_a_fair_chance(sample_copy):
@@ -46,6 +47,25 @@ def test_a_place_imported_after_training_gets_a_fair_chance(sample_copy):
     assert any(reason.path for reason in lines["new"].reasons)
     assert "new" not in [line.attraction for line in sample_copy.recommend(like=["香山公园", "Mount Li"], k=30)]
     assert path.stat().st_mtime_ns == stamp
+
+
+@pytest.mark.parametrize(("rating", "rises"), [(5, True), (1, False)])
+def test_a_new_places_first_review_moves_it_the_right_way(sample_copy, rating, rises):
+    sample_copy.import_attractions([TEMPLE | {"id": "new", "name": "Wat Mai"}])
+    sample_copy.import_reviews([{"user": "local", "attraction": "Wat Pho"}])
+    before = scores(sample_copy, "local")["new"]
+    sample_copy.import_reviews([{"user": "first", "attraction": "new", "rating": rating, "time": "2026-01-01"}])
+    assert (scores(sample_copy, "local")["new"] > before) == rises
+    sample_copy.train()
+    assert scores(sample_copy, "local")["new"] > before / 5
+
+
+def test_a_model_from_before_the_reviews_is_trained_again(sample, project):
+    project.import_attractions(sample.path / "sample" / "attractions.csv")
+    project.import_triples(sample.path / "sample" / "triples.csv")
+    project.recommend(like="Wat Pho")
+    project.import_reviews(sample.path / "sample" / "reviews.csv")
+    assert project.recommend("food-1") == sample.recommend("food-1")
 
 
 def test_a_handful_of_reviews_does_not_bury_the_rest_of_the_catalogue(sample, project):

@@ -6,7 +6,14 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.blend._kernels import Rows, add_product, covisit_sums, trait_sums, weighted_least_squares
+from sightgraph.recommend.blend._kernels import (
+    Rows,
+    add_product,
+    add_walks,
+    covisit_sums,
+    trait_sums,
+    weighted_least_squares,
+)
 from sightgraph.recommend.blend.likes import Likes, products
 from sightgraph.recommend.blend.signals.factors import Ease, fit_ease
 
@@ -43,6 +50,14 @@ def test_products(rng, liked, candidates):
     assert_allclose(products(users, points, candidates), np.take_along_axis(users @ points.T, candidates, 1), atol=1e-5)
     add_product(rows(liked), rows(points), out := np.ones((USERS, 5), np.float32))
     assert_allclose(out, 1 + liked @ points, atol=1e-5)
+
+
+def test_walks(rng, liked):
+    damping, out = rng.random(USERS, np.float32) + 0.1, np.zeros(liked.shape, np.float32)
+    scratch = np.zeros(USERS, np.float32), np.empty(USERS, np.uint32)
+    add_walks(rows(liked), rows(liked.T), rows(liked), damping, scratch, out)
+    expected = liked @ liked.T * damping @ liked
+    assert_allclose(out, expected / expected.sum(axis=1, keepdims=True).clip(1e-9), rtol=1e-5)
 
 
 def test_closeness_leaves_out_unknown_points(rng, liked, candidates):

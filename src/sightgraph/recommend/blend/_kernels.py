@@ -49,6 +49,28 @@ def add_product(left: Rows, right: Rows, out: Floats) -> None:
 
 
 @kernel
+def add_walks(
+    starts: Rows, fans: Rows, likes: Rows, damping: Floats, scratch: tuple[Floats, Indices], out: Floats
+) -> None:
+    """out += starts @ fans * damping @ likes, with each row scaled to sum to 1. `starts` are positive."""
+    weights, touched = scratch
+    for row in range(len(out)):
+        count, total = 0, np.float32(0)
+        for a in range(starts.offsets[row], starts.offsets[row + 1]):
+            for other in fans.columns[fans.offsets[starts.columns[a]] : fans.offsets[starts.columns[a] + 1]]:
+                if weights[other] == 0:
+                    touched[count] = other
+                    count += 1
+                weights[other] += starts.values[a] * damping[other]
+        for other in touched[:count]:
+            total += weights[other] * np.float32(likes.offsets[other + 1] - likes.offsets[other])
+        for other in touched[:count]:
+            share, weights[other] = weights[other] / total, 0
+            for place in likes.columns[likes.offsets[other] : likes.offsets[other + 1]]:
+                out[row, place] += share
+
+
+@kernel
 def vector_products(users: Floats, points: Floats, candidates: Indices, out: Floats) -> None:
     """out[u, n] = users[u] · points[candidates[u, n]]."""
     for user in range(len(candidates)):

@@ -1,4 +1,4 @@
-"""The retrievers and signals of one graph, for its visited attractions and for those with no visitor."""
+"""The retrievers and signals of one graph, for its established attractions and for its new ones."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +11,10 @@ from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
 from sightgraph.core.progress import Progress
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.blend._kernels import Rows, add_product
+from sightgraph.recommend.blend._kernels import Rows, add_product, add_walks
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.likes import Features, Likes
+from sightgraph.recommend.blend.novelty import established
 from sightgraph.recommend.blend.signals.abroad import Abroad
 from sightgraph.recommend.blend.signals.als import Als, fit_als
 from sightgraph.recommend.blend.signals.covisits import Covisits
@@ -31,7 +32,7 @@ from sightgraph.recommend.blend.signals.history import History
 from sightgraph.recommend.blend.signals.popularity import Popularity
 from sightgraph.recommend.blend.signals.promise import Promise
 from sightgraph.recommend.blend.signals.shared import SharedTraits
-from sightgraph.recommend.blend.traits import CELLS_KM, trait_groups, with_values
+from sightgraph.recommend.blend.traits import CELLS_KM, trait_groups
 from sightgraph.recommend.blend.weights import TRAITS
 
 Signal = Callable[[Likes, Indices], Features]
@@ -42,7 +43,7 @@ VISITED, NEW = SHELVES = "visited", "new"
 def fit_signals(graph: Graph, config: BlendConfig, shelf: str, seed: int, progress: Progress) -> Arrays:
     """What the shelf's signals learn ahead. The visited shelf's arrays serve the new one too."""
     rng = np.random.default_rng(seed)
-    arrays = fit_factors(graph, rng)
+    arrays = fit_factors(graph, rng) | {"attraction_fans": graph.fan_counts.astype(np.float32)}
     if shelf == VISITED:
         arrays |= fit_ease(graph, rng) | fit_als(repeat_users(graph), arrays["attraction_factors"])
         if config.graph and config.embeddings:
@@ -74,7 +75,7 @@ class Evidence:
         self._groups = trait_groups(graph) if config.graph else {}
         self._on_map = not CELLS_KM.keys().isdisjoint(self._groups)
         self._popularity = Popularity(graph)
-        self.has_visitors = np.bincount(graph.log.attractions, minlength=graph.attraction_count) > 0
+        self.established = established(graph, arrays["attraction_fans"] > 0)
         self.traits = SharedTraits(self._groups, self._popularity.shares)
         self._common: list[Signal] = [History(self._popularity.shares), self.traits]
         if self._on_map:
@@ -82,7 +83,8 @@ class Evidence:
         weights = 0.7 * np.array([*(TRAITS[name] for name in self.traits.names), 0])[self.traits.group_of]
         self._by_trait = Rows.of(csr_array((self.traits.averaged * weights).T))
         self._by_user = Rows.of(csr_array(graph.fans.T))
-        self._sizes = graph.visits.total(graph.visits.liked)
+        self._by_place = Rows.of(graph.fans)
+        self._damping = ((graph.visits.total(graph.visits.liked) + 2) ** -0.7).astype(np.float32)
 
     def shelf(self, name: str) -> Shelf:
         return self._visited if name == VISITED else self._new
@@ -96,13 +98,13 @@ class Evidence:
             Als(self._arrays),
             *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else []),
         ]
-        return Shelf(self.has_visitors, shares, [*signals, *self._common], Abroad(graph))
+        return Shelf(self.established, shares, [*signals, *self._common], Abroad(graph))
 
     @cached_property
     def _new(self) -> Shelf:
-        promise = Promise(self._graph, self._groups, self.has_visitors, self._on_map)
+        promise = Promise(self._graph, self._groups, self.established, self._on_map)
         borrowed = BorrowedFactors(self._graph, self._groups, self._arrays)
-        return Shelf(~self.has_visitors, promise.shares, [promise, borrowed, *self._common])
+        return Shelf(~self.established, promise.shares, [promise, borrowed, *self._common])
 
     def retrieve(self, shelf: str, histories: Visits, among: Indices) -> Floats:
         """Rough (histories, among) scores, 0 for a visited place: shared traits by popularity, and a short walk."""
@@ -115,9 +117,7 @@ class Evidence:
         if shelf == VISITED:
             scores /= 2 * scores.sum(axis=1, keepdims=True)
             starts = likes.weighted((self._graph.fan_counts[likes.visits.attractions] + 2) ** -0.7)
-            others = csr_array(starts @ self._graph.fans)
-            others = with_values(others, others.data * ((self._sizes + 2) ** -0.7)[others.indices])
-            totals = np.repeat(others @ self._sizes, np.diff(others.indptr))
-            add_product(Rows.of(with_values(others, others.data / totals)), self._by_user, scores)
+            scratch = np.zeros(len(self._damping), np.float32), np.empty(len(self._damping), np.uint32)
+            add_walks(Rows.of(starts), self._by_place, self._by_user, self._damping, scratch, scores)
         scores[histories.rows, histories.attractions] = 0
         return scores.take(among, axis=1)

@@ -51,7 +51,7 @@ def gather(splits: Iterable[Split], shelf: str, config: BlendConfig, seed: int, 
         among = np.flatnonzero(members if split.among is None else split.among)
         size = min(256, max(1, BLOCK_CELLS // 2 // split.graph.attraction_count))
         runs = [np.arange(len(split.wanted))[at : at + size] for at in range(0, len(split.wanted), size)]
-        share = 1 if split.among is None else len(among) / (len(among) + evidence.has_visitors.sum())
+        share = 1 if split.among is None else len(among) / (len(among) + evidence.established.sum())
         block = partial(_block, split, evidence, shelf, among, config.candidates, seed)
         for rows, (features, offsets, listed, hits) in zip(runs, in_order(block, runs), strict=True):
             names = names or [name for name in features if name not in ABROAD]

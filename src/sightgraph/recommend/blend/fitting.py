@@ -14,6 +14,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.recommend.blend.config import RANKERS, BlendConfig
 from sightgraph.recommend.blend.evidence import NEW, SHELVES, VISITED, fit_signals
 from sightgraph.recommend.blend.examples import Examples, gather
+from sightgraph.recommend.blend.novelty import established
 from sightgraph.recommend.blend.weights import ABROAD, set_weights
 from sightgraph.recommend.network import Lesson, Network, fit_network
 from sightgraph.recommend.validation import FEWEST_USERS, K, Split, ndcg, new_places, next_visits
@@ -47,7 +48,9 @@ def _splits(graph: Graph, shelf: str, seed: int, progress: Progress) -> Iterator
     if shelf == VISITED:
         splits, total = next_visits(graph, _USER_PARTS, rounds, rng), _USER_PARTS * rounds
     else:
-        splits, total = new_places(graph, _PLACE_PARTS, rng), _PLACE_PARTS
+        # A young place has had no time to show what it draws.
+        places = np.flatnonzero(established(graph, graph.fan_counts > 0))
+        splits, total = new_places(graph, places, _PLACE_PARTS, rng), _PLACE_PARTS
     task = f"Holding out {'visits' if shelf == VISITED else 'places'}"
     for done, split in enumerate(splits):
         progress(task, done, total)

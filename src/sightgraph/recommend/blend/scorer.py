@@ -10,7 +10,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.evidence import NEW, SHELVES, VISITED, Evidence
 from sightgraph.recommend.blend.likes import Likes
-from sightgraph.recommend.blend.signals.promise import benefit_of_doubt
+from sightgraph.recommend.blend.novelty import benefit_of_doubt, first_impressions
 from sightgraph.recommend.blend.weights import AVERSION
 from sightgraph.recommend.network import Network
 from sightgraph.recommend.scorer import POPULARITY, Explanation
@@ -31,8 +31,8 @@ class BlendScorer:
         )
         self._networks = {shelf: Network.load(arrays, shelf) for shelf in SHELVES}
         # A fitted ranker learnt its level from hidden places, which did have visitors.
-        doubt = benefit_of_doubt(graph, self._evidence.has_visitors) if f"{NEW}.ndcg" in arrays else 1
-        self._levels = {VISITED: 1, NEW: doubt}
+        doubt = benefit_of_doubt(graph) if f"{NEW}.ndcg" in arrays else 1
+        self._levels = np.where(self._evidence.established, 1, doubt * first_impressions(graph)).astype(np.float32)
 
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         scores = np.zeros((len(histories), len(attractions)), np.float32)
@@ -89,7 +89,7 @@ class BlendScorer:
         return Explanation(parts, influence, drops)
 
     def _shelves(self, attractions: Indices) -> Iterator[tuple[str, Indices]]:
-        visited: Flags = self._evidence.has_visitors[attractions]
+        visited: Flags = self._evidence.established[attractions]
         for shelf, members in (VISITED, visited), (NEW, ~visited):
             if members.any():
                 yield shelf, np.flatnonzero(members)
@@ -100,7 +100,7 @@ class BlendScorer:
 
     def _scores(self, shelf: str, histories: Visits, candidates: Indices, inputs: Floats) -> Floats:
         values = self._networks[shelf](inputs) - AVERSION * self._evidence.traits.aversion(histories, candidates)
-        return np.asarray(self._levels[shelf] * np.exp(values.clip(-35, 35)))
+        return np.asarray(self._levels[candidates] * np.exp(values.clip(-35, 35)))
 
 
 def _each_left_out(history: Visits, entries: Indices) -> Visits:

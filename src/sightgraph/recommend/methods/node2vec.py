@@ -129,7 +129,7 @@ def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) ->
     trial = embed_subgraphs(split.graph, config, seed, progress)
 
     def quality(weights: Floats) -> float:
-        return float(split.ndcg(Node2vecScorer(split.graph, trial | {"weights": weights})).mean())
+        return split.ndcg(Node2vecScorer(split.graph, trial | {"weights": weights}))
 
     alone = np.array([quality(weights) for weights in np.eye(count, dtype=np.float32)]) + 1e-4
     choices = [(alone**power / (alone**power).sum()).astype(np.float32) for power in (0, 1, 4)]

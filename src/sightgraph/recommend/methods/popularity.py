@@ -1,6 +1,6 @@
 """The same list for everyone: the attractions that most users liked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,8 +16,14 @@ class PopularityConfig:
 
 
 def fame(graph: Graph) -> Floats:
-    """What the catalogue alone suggests, from 0 to 1: its review count, doubled for each half star."""
-    estimate = (1 + _or_typical(graph.review_counts)) * 4 ** _or_typical(graph.ratings)
+    """What the catalogue alone suggests, from 0 to 1: its review count, doubled for each half star.
+
+    Without review counts, a place counts for more the more other places' facts point to it.
+    """
+    heads, _, tails = graph.facts.T
+    mentions = np.bincount(tails[np.maximum(heads, tails) < graph.attraction_count], minlength=graph.attraction_count)
+    counts = np.sqrt(mentions) if np.isnan(graph.review_counts).all() else _or_typical(graph.review_counts)
+    estimate = (1 + counts) * 4 ** _or_typical(graph.ratings)
     return np.asarray(estimate / estimate.max(initial=1))
 
 
@@ -38,6 +44,26 @@ class PopularityScorer:
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
         nothing = np.zeros((len(history.attractions), len(attractions)))
         return Explanation.additive({"popularity": self.values[attractions]}, nothing, nothing)
+
+
+class FallbackScorer(PopularityScorer):
+    """Popularity for a user with no likes, divided by 4 for each dislike of the place's category."""
+
+    def __init__(self, graph: Graph) -> None:
+        super().__init__(graph)
+        self._graph = graph
+
+    def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
+        scores = super().score(histories, attractions, depth)
+        if not histories.liked.all():
+            categories = self._graph.categories
+            disliked = histories.matrix(1.0 - histories.liked, len(self.values)) @ categories
+            scores *= 0.25 ** np.minimum((disliked @ categories[attractions].T).toarray(), 4)
+        return scores
+
+    def explain(self, history: Visits, attractions: Indices) -> Explanation:
+        parts = {"popularity": self.score(history, attractions, len(attractions))[0]}
+        return replace(super().explain(history, attractions), parts=parts)
 
 
 METHOD = Method(PopularityConfig, lambda graph, config, arrays: PopularityScorer(graph))

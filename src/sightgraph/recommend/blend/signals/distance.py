@@ -3,7 +3,7 @@
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.core.geo import EARTH_RADIUS_KM
+from sightgraph.core.geo import in_space
 from sightgraph.recommend.blend.likes import Features, Likes, as_points
 
 _SCALES_KM = 0.01, 0.1, 1.0
@@ -11,17 +11,9 @@ _SCALES_KM = 0.01, 0.1, 1.0
 _TYPICAL_KM = 5.0
 
 
-def in_space(coords: Floats) -> Floats:
-    """(n, 3) points in km, whose straight distances are those on the ground, up to the size of a country."""
-    north, east = np.radians(coords.T)
-    return as_points(
-        EARTH_RADIUS_KM * np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
-    )
-
-
 class Distance:
     def __init__(self, coords: Floats) -> None:
-        self._points, self._known = in_space(coords), ~np.isnan(coords[:, 0])
+        self._points, self._known = as_points(in_space(coords)), ~np.isnan(coords[:, 0])
 
     def __call__(self, likes: Likes, candidates: Indices) -> Features:
         known = self._known[likes.visits.attractions].astype(np.float32)

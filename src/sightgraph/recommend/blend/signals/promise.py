@@ -3,10 +3,11 @@
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.core.geo import in_space
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Sparse
 from sightgraph.recommend.blend.likes import Features, Likes
-from sightgraph.recommend.blend.signals.distance import in_space
+from sightgraph.recommend.blend.novelty import benefit_of_doubt
 from sightgraph.recommend.blend.signals.popularity import catalogue_features, demand
 from sightgraph.recommend.blend.traits import entry_rows
 from sightgraph.recommend.methods.popularity import fame
@@ -14,18 +15,6 @@ from sightgraph.recommend.methods.popularity import fame
 _NEIGHBOURS = 32
 _SCALES_KM = 0.03, 0.15, 0.7
 _RIDGE = 30
-
-
-def benefit_of_doubt(graph: Graph, visited: Flags) -> float:
-    """How an unvisited place draws, against a visited one that looks the same; from 0 to 1.
-
-    Where nearly all places have visitors, one without is probably new. Where most have none, the likes that go
-    to all of them together are about as many as went to places with a single fan (Good and Turing).
-    """
-    if visited.all() or not graph.fan_counts.any():
-        return 1
-    unseen = (graph.fan_counts == 1).sum() / graph.fan_counts.sum() * visited.sum() / (~visited).sum()
-    return float(np.clip(unseen, visited.mean() ** 3, 1))
 
 
 class Promise:
@@ -40,7 +29,7 @@ class Promise:
             if on_map:
                 clues |= _neighbours(graph.coords, fans, visited)
             estimate = _regression(list(clues.values()), np.log(fans + 0.5), np.log(fame(graph)), visited)
-        self.shares = demand(graph, np.where(visited, fans, estimate * benefit_of_doubt(graph, visited)))
+        self.shares = demand(graph, np.where(visited, fans, estimate * benefit_of_doubt(graph)))
         clues["popularity/demand"] = np.log(self.shares)
         self._values = {name: each.astype(np.float32) for name, each in clues.items()}
 
