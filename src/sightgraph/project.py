@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from sightgraph.recommend.scorer import Scorer
     from sightgraph.sources.read import Data
     from sightgraph.store.store import Source
+    from sightgraph.vectors.results import Embedding, Guess
 
 log = logging.getLogger(__name__)
 
@@ -208,6 +209,28 @@ class Project:
 
         asked = from_settings(EvaluateOptions, options, "evaluate")
         return evaluate(self._catalogue()[1], self.path.name, asked, self._progress)
+
+    def embed(self, source: str | os.PathLike[str] | None = None, **options: Any) -> Embedding:
+        """Vectors for a folder of splits, a file of triples or edges, or else the project's graph.
+
+        The options are model, preset, threads and seed, and any setting of the model. The result has `ids`,
+        `vectors`, `report`, `save(path)` and `similar(id)`. Nothing is stored in the project.
+        """
+        from sightgraph.vectors.inputs import project_triples
+        from sightgraph.vectors.job import embed_path, embed_triples
+        from sightgraph.vectors.options import EmbedOptions
+
+        asked = EmbedOptions.of(options)
+        if source is not None:
+            return embed_path(Path(source).expanduser(), asked, self._progress)
+        return embed_triples(project_triples(self._catalogue()[1]), asked, self._progress)
+
+    def guess(self, relations: str | Sequence[str] = "category", **options: Any) -> list[Guess]:
+        """A likely value for each attraction that lacks one, with the options of `embed`. Nothing is stored."""
+        from sightgraph.vectors.guesses import guess_facts
+        from sightgraph.vectors.options import EmbedOptions
+
+        return guess_facts(self._catalogue()[1], _texts(relations), EmbedOptions.of(options), self._progress)
 
     def _import(self, kind: Kind, data: Sequence[Data], options: dict[str, Any]) -> list[ImportReport]:
         from sightgraph.assemble.importer import import_data

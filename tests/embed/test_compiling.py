@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 from numba.core import caching
@@ -17,7 +18,7 @@ from sightgraph.embed.node2vec import Subgraph, train_node2vec
 from sightgraph.embed.translation import train_translation
 
 triples = np.random.default_rng(0).integers(0, [30, 2, 30], (200, 3))
-a = train_translation("transd", triples, np.arange(30) % 3, 2, TranslationConfig(), 0).entities
+a = train_translation("transd", triples, np.arange(30) % 3, 2, TranslationConfig(), 0).vectors.entities
 b, = train_node2vec([Subgraph(30, triples[:, ::2], np.ones(200))], Node2vecConfig(), 0)
 print(hashlib.sha256(a.tobytes() + b.tobytes()).hexdigest())
 print(len(_translation_kernels.train_pairs.stats.cache_hits))
@@ -52,3 +53,10 @@ def test_vector_arithmetic_compiles_to_simd_even_without_a_cache_folder(monkeypa
     assert table.ctypes.data % 64 == 0
     assert not table["values"][:, 50:].any()
     assert "<64 x float>" in compiled.inspect_llvm(compiled.signatures[0])
+
+
+def test_kernels_are_right_on_a_processor_with_only_the_baseline_instructions(tmp_path):
+    folder = Path(__file__).parent
+    call = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "transd or ranks"]
+    env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([*call, folder / "test_gradients.py", folder / "test_ranking.py"], env=env, check=True)

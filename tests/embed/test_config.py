@@ -32,6 +32,6 @@ def test_the_papers_preset_is_accepted():
     assert TranslationConfig(**dataclasses.asdict(config)) == config
 
 
-def test_settings_and_vectors_load_without_numba():
-    code = "import sys, sightgraph.embed.config, sightgraph.embed.vectors; sys.exit('numba' in sys.modules)"
+def test_settings_load_without_numba():
+    code = "import sys, sightgraph.embed.config; sys.exit('numba' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

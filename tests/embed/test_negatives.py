@@ -10,7 +10,7 @@ from sightgraph.embed._sampling_kernels import draw_pairs
 from sightgraph.embed.negatives import head_chances, plan_corruptions, shuffled_pairs
 
 
-def draw(triples, types, sampling="bernoulli", epochs=1):
+def draw(triples, types, sampling="same-type", epochs=1):
     """(true triple, false triple, end replaced) for each pair of these epochs."""
     triples = np.array(triples, int).reshape(-1, 3)
     corruptions = plan_corruptions(triples, np.array(types), 3, sampling)
@@ -68,8 +68,9 @@ def test_negatives_keep_the_type_and_are_never_true(known, types):
     assert Counter(true for true, _, _ in pairs) == dict.fromkeys(usable, 5)
 
 
-def test_uniform_sampling_draws_from_every_type():
-    pairs = draw([(0, 0, 1)], [0, 1, 2, 3], "uniform", epochs=200)
+@pytest.mark.parametrize("sampling", ["uniform", "bernoulli"])
+def test_the_other_samplers_draw_from_every_type(sampling):
+    pairs = draw([(0, 0, 1)], [0, 1, 2, 3], sampling, epochs=200)
     assert {false[2] for _, false, end in pairs if end == 2} == {0, 2, 3}
 
 
@@ -82,7 +83,7 @@ def test_draws_match_a_plain_twin():
     rng = np.random.default_rng(1)
     triples, types = rng.integers(0, [12, 3, 12], (150, 3)), rng.integers(0, 3, 12)
     known = set(map(tuple, triples.tolist()))
-    corruptions = plan_corruptions(triples, types, 3, "bernoulli")
+    corruptions = plan_corruptions(triples, types, 3, "same-type")
     rows = rng.permutation(len(corruptions.triples))
     pairs = np.empty((len(rows), 5), np.int32)
     draw_pairs(corruptions, rows, np.array([7], np.uint64), pairs)

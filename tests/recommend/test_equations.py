@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from sightgraph.core.progress import silent
 from sightgraph.embed.config import Node2vecConfig
-from sightgraph.embed.vectors import TranslationVectors
+from sightgraph.embed.parameters import TranslationVectors
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods import kg_cf
 from sightgraph.recommend.methods.neighbours import NeighbourScorer
@@ -18,7 +18,9 @@ from sightgraph.recommend.methods.translation import vector_similarity
 
 # Attractions 0, 1 and 2, then the tails x, y and z. Relation 0 is (ln 3, 0) and relation 1 is zero.
 ENTITIES = np.array([[1, 0], [0, 1], [0, 0], [1, 0], [0, 1], [-1, 0]], float)
-VECTORS = TranslationVectors(ENTITIES, np.array([[math.log(3), 0], [0, 0]]), 0 * ENTITIES, np.zeros((2, 2)), None)
+VECTORS = TranslationVectors.start("transe", 6, 2, 2, 2, np.random.default_rng(0))
+VECTORS.parameters.entities["values"][:, :2] = ENTITIES
+VECTORS.parameters.relations["values"][:, :2] = [[math.log(3), 0], [0, 0]]
 FACTS = np.array([[0, 0, 3], [0, 1, 4], [1, 0, 4], [2, 1, 5]])
 
 
@@ -40,8 +42,8 @@ def test_equation_5_similarity():
 
 def test_equations_7_and_8_for_one_attraction(interests):
     # Attraction 0 attends to x by e^(ln 3) = 3 and to y by e^0 = 1.
-    assert_allclose(interests[0], [4, 1, 1])
-    assert_allclose(interests[1], [[3 / 4, 1 / 4], [0, 1], [-1, 0]])
+    assert_allclose(interests[0], [4, 1, 1], rtol=1e-6)
+    assert_allclose(interests[1], [[3 / 4, 1 / 4], [0, 1], [-1, 0]], rtol=1e-6)
 
 
 def test_equations_7_and_8_for_a_user_leave_out_dislikes(interests):

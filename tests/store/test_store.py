@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sightgraph import Project, StoreError, TrainingError
-from sightgraph.embed import translation
+from sightgraph.embed import margin
 from sightgraph.store.arrays import read_arrays, write_arrays
 
 
@@ -51,7 +51,7 @@ def test_a_failed_training_leaves_the_previous_model(sample_copy, monkeypatch, f
         raise OSError(28, "No space left on device")
 
     if fault == "NaN loss":
-        monkeypatch.setattr(translation, "train_pairs", lambda *arguments: float("nan"))
+        monkeypatch.setattr(margin, "train_pairs", lambda *arguments: float("nan"))
     else:
         monkeypatch.setattr(np, "savez", run_out_of_space)
     with pytest.raises((TrainingError, StoreError), match=r"no longer finite|No space left"):

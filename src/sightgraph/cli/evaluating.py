@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from sightgraph.cli.options import Count, Folder, Format
+from sightgraph.cli.options import Count, Folder, Format, Seed
 from sightgraph.cli.output import print_object, print_rows, say
 from sightgraph.cli.terminal import note, opened
 
@@ -25,7 +25,7 @@ def evaluate(
         Literal["auto", "time", "random"], Option(help="What to hold out; auto is by time where that is possible.")
     ] = "auto",
     max_users: Annotated[int, Option(metavar="N", help="Test a sample of at most so many users.")] = 2000,
-    seed: Annotated[int, Option(metavar="N", help="The same data and seed give the same figures.")] = 0,
+    seed: Seed = 0,
     tune: Annotated[
         float | None, Option(metavar="SECONDS", help="Search the settings of auto, or of --model, for so long.")
     ] = None,

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from sightgraph.cli import data, demo, evaluating, recommending
+from sightgraph.cli import data, demo, embedding, evaluating, recommending
 from sightgraph.cli.output import say
 from sightgraph.cli.terminal import note
 from sightgraph.core.errors import ConfigError, SightgraphError
@@ -25,6 +25,7 @@ app.command("import")(data.import_)
 for _command in (
     *(recommending.train, recommending.recommend, recommending.related, recommending.predict),
     evaluating.evaluate,
+    embedding.embed,
     *(data.show, data.stats, data.export, data.sources),
 ):
     app.command()(_command)

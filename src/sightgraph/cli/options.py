@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -22,6 +23,8 @@ Format = Annotated[FormatName, Option("--format", case_sensitive=False, help="Ho
 Place = Annotated[str, Argument(metavar="PLACE", help="An attraction's id or any of its names.")]
 Count = Annotated[int, Option("-k", metavar="N", help="How many attractions to list.")]
 Model = Annotated[str, Option(metavar="NAME", help="auto, kg-cf, node2vec, transe-cf, item-cf, paths or popularity.")]
+Seed = Annotated[int, Option(metavar="N", help="The same data and seed give the same result.")]
+Settings = Annotated[list[str] | None, Option("--set", metavar="SETTING=VALUE", help="A setting of the model.")]
 Language = Annotated[Literal["en", "zh"], Option(help="The language of reasons and names.")]
 
 City = Annotated[str | None, Option(metavar="NAME", help="Only in this city.")]
@@ -41,3 +44,16 @@ def assignments(option: str, texts: Sequence[str] | None) -> dict[str, str]:
             raise ConfigError(f"{option} takes NAME=VALUE, not {text!r}.")
         found[name.strip()] = value.strip()
     return found
+
+
+def typed_settings(texts: Sequence[str] | None, *reserved: str) -> dict[str, Any]:
+    """The values of --set as numbers and truth values. The `reserved` names have options of their own."""
+    settings: dict[str, Any] = {}
+    for name, text in assignments("--set", texts).items():
+        if name in reserved:
+            raise ConfigError(f"Give the {name} as --{name}.")
+        try:
+            settings[name.replace("-", "_")] = json.loads(text.lower())
+        except ValueError:
+            settings[name.replace("-", "_")] = text
+    return settings

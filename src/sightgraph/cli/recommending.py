@@ -1,6 +1,5 @@
 """Commands that train models and use them."""
 
-import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from sightgraph.cli import options
-from sightgraph.cli.options import Count, Folder, Format, Language, Model, Place, assignments
+from sightgraph.cli.options import Count, Folder, Format, Language, Model, Place, Seed, Settings, typed_settings
 from sightgraph.cli.output import print_entry, print_object, print_recommendations, print_rows, say
 from sightgraph.cli.terminal import note, opened
 from sightgraph.core.errors import ConfigError
@@ -19,28 +18,16 @@ if TYPE_CHECKING:
 
 def train(
     model: Model = "auto",
-    seed: Annotated[int, Option(metavar="N", help="The same data and seed give the same lists.")] = 0,
-    settings: Annotated[
-        list[str] | None,
-        Option("--set", metavar="SETTING=VALUE", help="A setting of the model, such as eta=0.5."),
-    ] = None,
+    seed: Seed = 0,
+    settings: Settings = None,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
     """Train a model. auto blends every signal, as far as held-out reviews bear it out."""
-    typed = {name.replace("-", "_"): _typed(value) for name, value in assignments("--set", settings).items()}
-    if typed.keys() & {"model", "seed"}:
-        raise ConfigError("Give the model and the seed as --model and --seed.")
+    typed = typed_settings(settings, "model", "seed")
     with opened(folder) as project:
         trained = project.train(model, seed=seed, **typed)
     print_object({"model": trained.name, "seed": trained.seed, "settings": trained.settings} | trained.summary, form)
-
-
-def _typed(text: str) -> object:
-    try:
-        return json.loads(text.lower())
-    except ValueError:
-        return text
 
 
 def recommend(

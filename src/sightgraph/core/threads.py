@@ -59,6 +59,13 @@ def side_by_side(jobs: Sequence[Iterator[Item]], threads: int) -> Generator[Item
         pool.shutdown(cancel_futures=True)
 
 
+def racing(jobs: Sequence[Iterator[Item]]) -> Generator[list[Item], None, None]:
+    """Advance every job by a step at once, each on its own thread, and yield their items while they all rest."""
+    with ThreadPoolExecutor(len(jobs), "sightgraph") as pool:
+        while items := [each for each in pool.map(lambda job: next(job, None), jobs) if each is not None]:
+            yield items
+
+
 def in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
     """Like `map`, with a few calls under way on other threads."""
     threads = min(thread_count(None), _MOST_MAPPING)

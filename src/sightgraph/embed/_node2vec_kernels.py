@@ -1,11 +1,14 @@
 """Skip-gram and CBOW with negative sampling (Mikolov et al. 2013) over walks."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from sightgraph.core.arrays import Indices
-from sightgraph.embed._simd import Table, Vector, load, prefetch, store, zeros
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.embed._simd import Table, load, prefetch, store, zeros
 from sightgraph.embed.jit import inline, kernel
 
+_LOOK_AHEAD = 11
 # Looking the sigmoid up is several times faster than calling exp, and right to 0.0005.
 _LIMIT = np.float32(8)
 _SLOTS_PER_UNIT = np.float32(256)
@@ -21,25 +24,53 @@ def _sigmoid(score: np.float32) -> np.float32:
     return value
 
 
+class Window(NamedTuple):
+    """One thread's scratch: the vectors that predict, their steps, and (targets, vectors) errors."""
+
+    hidden: Table
+    steps: Table
+    errors: Floats
+
+
 @inline
-def _contrast(hidden: Vector, outputs: Table, centre: int, noise: Indices, rate: np.float32) -> Vector:
-    """Descend on -log σ(hidden·centre) - Σ log σ(-hidden·noise): move the outputs, return hidden's step."""
-    output = load(outputs, centre)
-    error = rate * _sigmoid(-np.float32(hidden @ output))
-    step = error * output
-    store(outputs, centre, output + error * hidden)
-    for node in noise:
-        if node != centre:
-            output = load(outputs, node)
-            error = rate * _sigmoid(np.float32(hidden @ output))
-            step = step - error * output
-            store(outputs, node, output - error * hidden)
-    return step
+def _contrast(window: Window, count: int, outputs: Table, centre: int, noise: Indices, rate: np.float32) -> None:
+    """One step on Σ -log σ(hidden·centre) - Σ log σ(-hidden·noise), over `count` hidden vectors.
+
+    It moves the outputs, and leaves the steps of the hidden vectors in the window. No pass waits on its own
+    results, and each output is written once, which matters to racing threads.
+    """
+    hidden, steps, errors = window
+    for target in range(len(noise) + 1):
+        output = load(outputs, noise[target - 1] if target else centre)
+        for row in range(count):
+            errors[target, row] = load(hidden, row) @ output
+    for target in range(len(noise) + 1):
+        label, weight = np.float32(target == 0), rate * np.float32(target == 0 or noise[target - 1] != centre)
+        for row in range(count):
+            errors[target, row] = weight * (label - _sigmoid(errors[target, row]))
+    for row in range(count):
+        step = errors[0, row] * load(outputs, centre)
+        for target in range(len(noise)):
+            step = step + errors[target + 1, row] * load(outputs, noise[target])
+        store(steps, row, step)
+    for target in range(len(noise) + 1):
+        node = noise[target - 1] if target else centre
+        output = load(outputs, node)
+        for row in range(count):
+            output = output + errors[target, row] * load(hidden, row)
+        store(outputs, node, output)
 
 
 @kernel
 def train_walks(
-    inputs: Table, outputs: Table, walks: Indices, reaches: Indices, noise: Indices, cbow: bool, rate: float
+    inputs: Table,
+    outputs: Table,
+    walks: Indices,
+    reaches: Indices,
+    noise: Indices,
+    window: Window,
+    cbow: bool,
+    rate: float,
 ) -> None:
     """Predict each node of `walks` (n, length) from those up to `reaches` (n, length) steps away.
 
@@ -47,32 +78,25 @@ def train_walks(
     (n * length, negatives), which therefore stays in the processor's cache.
     """
     length = walks.shape[1]
-    rate32 = np.float32(rate)
     for i in range(len(walks)):
         walk = walks[i]
         for position in range(length):
             row = i * length + position
-            upcoming = walks[min(i + 1, len(walks) - 1), position]
-            prefetch(inputs, upcoming)
-            prefetch(outputs, upcoming)
-            for node in noise[min(row + 2, len(noise) - 1)]:
+            prefetch(inputs, walk[min(position + _LOOK_AHEAD, length - 1)])
+            prefetch(outputs, walk[min(position + 1, length - 1)])
+            for node in noise[min(row + 1, len(noise) - 1)]:
                 prefetch(outputs, node)
 
             start = max(position - reaches[i, position], 0)
-            stop = min(position + reaches[i, position] + 1, length)
-            if cbow:
-                share = 1 / (stop - start - 1)
-                total = zeros(inputs)
-                for j in range(start, stop):
-                    if j != position:
-                        total = total + load(inputs, walk[j])
-                step = share * _contrast(share * total, outputs, walk[position], noise[row], rate32)
-                for j in range(start, stop):
-                    if j != position:
-                        store(inputs, walk[j], load(inputs, walk[j]) + step)
-            else:
-                for j in range(start, stop):
-                    if j != position:
-                        hidden = load(inputs, walk[j])
-                        step = _contrast(hidden, outputs, walk[position], noise[row], rate32)
-                        store(inputs, walk[j], hidden + step)
+            count = min(position + reaches[i, position] + 1, length) - start - 1
+            share, mean = np.float32(1 / count), zeros(inputs)
+            for at in range(count):
+                vector = load(inputs, walk[start + at + (start + at >= position)])
+                if cbow:
+                    mean = mean + share * vector
+                store(window.hidden, 0 if cbow else at, mean if cbow else vector)
+            _contrast(window, 1 if cbow else count, outputs, walk[position], noise[row], np.float32(rate))
+            for at in range(count):
+                node = walk[start + at + (start + at >= position)]
+                step = share * load(window.steps, 0) if cbow else load(window.steps, at)
+                store(inputs, node, load(inputs, node) + step)

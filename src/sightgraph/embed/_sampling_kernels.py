@@ -52,6 +52,15 @@ def _bisect(values: Floats | Indices, start: int, stop: int, value: float) -> in
 
 
 @kernel
+def shuffled_rows(state: Indices, rows: Indices) -> None:
+    """Fill `rows` with a random permutation. Unlike NumPy's shuffle, this lets other threads run."""
+    for i in range(len(rows)):
+        other = np.uint32(_random(state) * (i + 1))
+        rows[i] = rows[other]
+        rows[other] = i
+
+
+@kernel
 def draw_pairs(corruptions: Corruptions, rows: Indices, state: Indices, pairs: Indices) -> None:
     """Put triple i and a false twin into row rows[i] of `pairs` (n, 5), as `train_pairs` reads them."""
     triples, head_chances, ends, pool, gaps = corruptions

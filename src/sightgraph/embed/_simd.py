@@ -10,6 +10,7 @@ kernels. The width is part of a table's type, so a kernel is compiled once for e
 
 import operator
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -32,15 +33,24 @@ _FLOAT = ir.FloatType()
 _INT = ir.IntType(32)
 
 
-def to_table(values: Floats) -> Table:
-    """Copy (n, d) values into a table whose rows start on cache lines."""
-    n, dimensions = values.shape
-    width = -(-dimensions // _LINE_FLOATS) * _LINE_FLOATS
-    row = np.dtype([("values", np.float32, (width,))])
-    memory = np.zeros(n * row.itemsize + _LINE_BYTES, np.uint8)
-    start = -memory.ctypes.data % _LINE_BYTES
+def empty_table(n: int, dimensions: int) -> Table:
+    """A table whose rows start on cache lines. Its memory is not cleared."""
+    row = _row(-(-dimensions // _LINE_FLOATS) * _LINE_FLOATS)
+    memory = np.empty(n * row.itemsize + _LINE_BYTES, np.uint8)
+    start = -memory.__array_interface__["data"][0] % _LINE_BYTES
     table: Table = memory[start : start + n * row.itemsize].view(row)
-    table["values"][:, :dimensions] = values
+    return table
+
+
+@cache
+def _row(width: int) -> np.dtype[np.void]:
+    return np.dtype([("values", np.float32, (width,))])
+
+
+def to_table(values: Floats) -> Table:
+    """Copy (n, d) values into a table."""
+    table = empty_table(*values.shape)
+    table["values"][:, : values.shape[1]], table["values"][:, values.shape[1] :] = values, 0
     return table
 
 
@@ -86,6 +96,25 @@ def _store(typing: Any, table: Any, index: Any, vector: Any) -> Any:
     return types.void(table, index, _row_type(table)), generate
 
 
+def _item_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    row = builder.bitcast(_row_pointer(context, builder, signature, args), _FLOAT.as_pointer())
+    return builder.gep(row, [args[2]])
+
+
+def _item(typing: Any, table: Any, index: Any, column: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_item_pointer(context, builder, signature, args))
+
+    return types.float32(table, index, types.intp), generate
+
+
+def _set_item(typing: Any, table: Any, index: Any, column: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[3], _item_pointer(context, builder, signature, args))
+
+    return types.void(table, index, types.intp, types.float32), generate
+
+
 def _zeros(typing: Any, table: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return context.get_constant_null(signature.return_type)
@@ -104,6 +133,32 @@ def _prefetch(typing: Any, table: Any, index: Any) -> Any:
     return types.void(table, index), generate
 
 
+def _manhattan(typing: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _sum(builder, _call(builder, f"llvm.fabs.v{vector.width}f32", args[0].type, [args[0]]))
+
+    return types.float32(vector), generate
+
+
+def _with_signs(typing: Any, number: Any, vector: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        sizes = _everywhere(builder, args[0], args[1].type)
+        signed = _call(builder, f"llvm.copysign.v{vector.width}f32", args[1].type, [sizes, args[1]])
+        # Zero has no sign here, so that the padding of a row stays zero.
+        return builder.select(builder.fcmp_unordered("!=", args[1], args[1].type(None)), signed, args[1])
+
+    return vector(types.float32, vector), generate
+
+
+def _everywhere(builder: Any, number: Any, vector_type: Any) -> Any:
+    first = builder.insert_element(vector_type(None), number, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, vector_type.count)(None))
+
+
+def _sum(builder: Any, vector: Any) -> Any:
+    return _call(builder, f"llvm.vector.reduce.fadd.v{vector.type.count}f32", _FLOAT, [_FLOAT(-0.0), vector])
+
+
 def _call(builder: Any, name: str, result: Any, args: list[Any]) -> Any:
     signature = ir.FunctionType(result, [arg.type for arg in args])
     return builder.call(builder.module.declare_intrinsic(name, fnty=signature), args)
@@ -113,10 +168,15 @@ if TYPE_CHECKING:
 
     def load(table: Table, index: int) -> Vector: ...
     def store(table: Table, index: int, vector: Vector) -> None: ...
+    def item(table: Table, index: int, column: int) -> np.float32: ...
+    def set_item(table: Table, index: int, column: int, value: np.float32) -> None: ...
+    def manhattan(vector: Vector) -> np.float32: ...
+    def with_signs(size: float | np.float32, vector: Vector) -> Vector: ...
     def zeros(table: Table) -> Vector: ...
     def prefetch(table: Table, index: int) -> None: ...
 else:
-    load, store, zeros, prefetch = map(intrinsic, (_load, _store, _zeros, _prefetch))
+    load, store, item, set_item = map(intrinsic, (_load, _store, _item, _set_item))
+    zeros, prefetch, manhattan, with_signs = map(intrinsic, (_zeros, _prefetch, _manhattan, _with_signs))
 
 
 def _add(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -129,16 +189,11 @@ def _subtract(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _scale(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     number = context.cast(builder, args[0], signature.args[0], types.float32)
-    vector = args[1]
-    first = builder.insert_element(vector.type(None), number, _INT(0))
-    everywhere = builder.shuffle_vector(first, first, ir.VectorType(_INT, vector.type.count)(None))
-    return builder.fmul(everywhere, vector)
+    return builder.fmul(_everywhere(builder, number, args[1].type), args[1])
 
 
 def _dot(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    products = builder.fmul(*args)
-    name = f"llvm.vector.reduce.fadd.v{products.type.count}f32"
-    return _call(builder, name, _FLOAT, [_FLOAT(-0.0), products])
+    return _sum(builder, builder.fmul(*args))
 
 
 def _define(operation: Any, left: type, generate: Callable[..., Any], result: Any = None) -> None:

@@ -6,31 +6,46 @@ from sightgraph.core.checks import check_choice, check_number, check_whole
 from sightgraph.core.errors import ConfigError
 
 MAX_DIMENSIONS = 512
+SAMPLERS = "uniform", "bernoulli", "same-type"
 
 
 @dataclass(frozen=True)
 class TranslationConfig:
-    """How TransD and TransE train. Entities and relations have the same number of dimensions.
+    """How a translation model trains. Entities and relations have the same number of dimensions.
 
-    "bernoulli" sampling picks the end to corrupt by eq. 3 and draws an entity of the same type;
-    "uniform" tosses a fair coin and draws any entity. With `decay` the rate falls linearly to zero.
+    The "margin" loss sets one false triple against each true one, over L2 distances. For that, `sampling` is
+    "uniform" to toss a coin for the end to replace, "bernoulli" to pick it by eq. 3, or "same-type" to keep the
+    entity's type too. The "adversarial" loss asks for both ends, against `negatives` false answers, over L1
+    distances; `sharpness` is how much it favours the nearest. With `decay` the rate falls linearly to zero.
     """
 
     dimensions: int = 50
     epochs: int = 70
     learning_rate: float = 0.2
-    margin: float = 0.75
-    sampling: str = "bernoulli"
     decay: bool = True
+    loss: str = "margin"
+    margin: float = 0.75
+    sampling: str = "same-type"
+    negatives: int = 32
+    sharpness: float = 2.0
+
+    @property
+    def norm(self) -> int:
+        return 2 if self.loss == "margin" else 1
+
+    def rate_at(self, epoch: float) -> float:
+        return self.learning_rate * (1 - epoch / self.epochs if self.decay else 1.0)
 
     def __post_init__(self) -> None:
         check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
         check_whole("epochs", self.epochs, 1, 100_000)
         check_number("learning_rate", self.learning_rate, 1e-6, 10)
         check_number("margin", self.margin, 1e-6, 100)
-        check_choice("sampling", self.sampling, "bernoulli", "uniform")
-        if not isinstance(self.decay, bool):
-            raise ConfigError(f"decay is {self.decay!r}; use true or false.")
+        check_choice("sampling", self.sampling, *SAMPLERS)
+        check_choice("loss", self.loss, "margin", "adversarial")
+        check_whole("negatives", self.negatives, 1, 1_024)
+        check_number("sharpness", self.sharpness, 0.01, 1_000)
+        check_choice("decay", self.decay, True, False)
 
 
 @dataclass(frozen=True)
@@ -39,6 +54,7 @@ class Node2vecConfig:
 
     A low `p` makes a walk turn back and a low `q` sends it outward. `walks` start from every node, each
     `walk_length` nodes long; 0 lets the length follow the sub-graph's size. The rate falls linearly to zero.
+    With `summed`, a node's vector is the sum of its two, as context and as target.
     """
 
     dimensions: int = 32
@@ -50,6 +66,7 @@ class Node2vecConfig:
     negatives: int = 3
     objective: str = "skip-gram"
     learning_rate: float = 0.1
+    summed: bool = False
 
     def __post_init__(self) -> None:
         check_whole("dimensions", self.dimensions, 1, MAX_DIMENSIONS)
@@ -63,3 +80,4 @@ class Node2vecConfig:
         check_whole("negatives", self.negatives, 1, 50)
         check_choice("objective", self.objective, "skip-gram", "cbow")
         check_number("learning_rate", self.learning_rate, 1e-6, 1)
+        check_choice("summed", self.summed, True, False)

@@ -7,7 +7,7 @@ the allowed entities and steps over the forbidden ones with one binary search.
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.embed._sampling_kernels import Corruptions, draw_pairs
+from sightgraph.embed._sampling_kernels import Corruptions, draw_pairs, shuffled_rows
 
 
 def head_chances(triples: Indices, n_relations: int) -> Floats:
@@ -26,10 +26,8 @@ def head_chances(triples: Indices, n_relations: int) -> Floats:
 def plan_corruptions(triples: Indices, entity_types: Indices, n_relations: int, sampling: str) -> Corruptions:
     """Index the false triples. A repeated triple counts once, and one without any false twin is left out."""
     triples = triples[_runs(*triples.T)[1]].astype(np.int32)
-    if sampling == "bernoulli":
-        chances = head_chances(triples, n_relations)[triples[:, 1]]
-    else:
-        chances, entity_types = np.full(len(triples), 0.5), np.zeros_like(entity_types)
+    chances = np.full(len(triples), 0.5) if sampling == "uniform" else head_chances(triples, n_relations)[triples[:, 1]]
+    entity_types = entity_types * (sampling == "same-type")
 
     _, types, type_sizes = np.unique(entity_types, return_inverse=True, return_counts=True)
     type_starts = np.cumsum(type_sizes) - type_sizes
@@ -44,7 +42,7 @@ def plan_corruptions(triples: Indices, entity_types: Indices, n_relations: int, 
         groups = _runs(kept, triples[:, 1], types[replaced])[0]
         sizes = np.bincount(groups)
         starts = (np.cumsum(sizes) - sizes)[groups]
-        order = np.lexsort((replaced, groups))
+        order = np.argsort(groups * len(types) + replaced)
         gaps[end] = ranks[replaced[order]] - (np.arange(n) - starts[order])
         ends[:, end, 0] = type_starts[types[replaced]]
         ends[:, end, 1] = type_sizes[types[replaced]] - sizes[groups]
@@ -61,16 +59,17 @@ def plan_corruptions(triples: Indices, entity_types: Indices, n_relations: int, 
 def shuffled_pairs(corruptions: Corruptions, rng: np.random.Generator) -> Indices:
     """One epoch for `train_pairs`: every triple once, in a new order and against a new false twin; (n, 5)."""
     pairs = np.empty((len(corruptions.triples), 5), np.int32)
-    draw_pairs(corruptions, rng.permutation(len(pairs)), rng.integers(2**64, size=1, dtype=np.uint64), pairs)
+    rows, state = np.empty(len(pairs), np.uint32), rng.integers(2**64, size=1, dtype=np.uint64)
+    shuffled_rows(state, rows)
+    draw_pairs(corruptions, rows, state, pairs)
     return pairs
 
 
 def _runs(*columns: Indices) -> tuple[Indices, Indices]:
     """Number the distinct rows in sorted order: each row's number, and one row for each number."""
-    order = np.lexsort(columns[::-1])
-    is_new = np.arange(len(order)) == 0
-    for column in columns:
-        is_new[1:] |= np.diff(column[order]) != 0
+    keys = np.ravel_multi_index(columns, [int(column.max(initial=0)) + 1 for column in columns])
+    order = np.argsort(keys)
+    is_new = np.diff(keys[order], prepend=-1) != 0
     numbers = np.empty_like(order)
     numbers[order] = np.cumsum(is_new) - 1
     return numbers, order[is_new]

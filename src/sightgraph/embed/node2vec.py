@@ -10,8 +10,8 @@ from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import TrainingError
 from sightgraph.core.progress import Progress, silent
 from sightgraph.core.threads import ahead, side_by_side, thread_count
-from sightgraph.embed._node2vec_kernels import train_walks
-from sightgraph.embed._simd import from_table, to_table
+from sightgraph.embed._node2vec_kernels import Window, train_walks
+from sightgraph.embed._simd import empty_table, from_table, to_table
 from sightgraph.embed.config import Node2vecConfig
 from sightgraph.embed.walks import automatic_length, build_adjacency, random_walks
 
@@ -35,17 +35,25 @@ def train_node2vec(
     seed: int,
     progress: Progress = silent,
     threads: int | None = None,
+    *,
+    race: bool = False,
 ) -> list[Floats]:
     """Float32 vectors (n_nodes, dimensions) for each sub-graph; those of isolated nodes are zero.
 
-    The result depends on neither the order of the edges nor `threads`.
+    The result depends on neither the order of the edges nor `threads`, unless they `race` on one graph.
     """
     threads = thread_count(threads)
     rngs = np.random.default_rng(seed).spawn(len(subgraphs))
     trainings = [_Training(subgraph, config, rng) for subgraph, rng in zip(subgraphs, rngs, strict=True)]
     done, total = 0, sum(training.n_walks for training in trainings)
     with ExitStack() as stack:
-        jobs = [stack.enter_context(closing(each.run(threads // len(trainings)))) for each in trainings]
+        racers = threads if race else 1
+        runs = (
+            each.run(threads // len(trainings) // racers, racer, racers)
+            for each in trainings
+            for racer in range(racers)
+        )
+        jobs = [stack.enter_context(closing(run)) for run in runs]
         for n_walks in stack.enter_context(closing(side_by_side(jobs, threads))):
             done += n_walks
             progress("node2vec", done, total)
@@ -56,7 +64,7 @@ class _Training:
     """The state of one sub-graph's training."""
 
     def __init__(self, subgraph: Subgraph, config: Node2vecConfig, rng: np.random.Generator) -> None:
-        self.config, self.rng = config, rng
+        self.config, self.seed = config, int(rng.integers(2**63))
         self.graph = build_adjacency(subgraph.n_nodes, subgraph.edges, subgraph.weights)
         self.degrees = np.diff(self.graph.starts)
         self.origins = np.flatnonzero(self.degrees)
@@ -65,20 +73,24 @@ class _Training:
         start[self.degrees == 0] = 0
         self.inputs, self.outputs = to_table(start), to_table(np.zeros_like(start))
 
-    def run(self, threads: int) -> Generator[int, None, None]:
-        """Train batch by batch, and yield the number of walks in each."""
-        if not self.n_walks:
+    def run(self, threads: int, racer: int, racers: int) -> Generator[int, None, None]:
+        """Train on this racer's share of the walks, batch by batch, and yield the number of walks in each."""
+        if not len(origins := self.origins[racer::racers]):
             return
         done, cbow = 0, self.config.objective == "cbow"
-        with closing(ahead(self._batches(), threads)) as batches:
+        window = empty_window(self.config)
+        rng = np.random.default_rng([self.seed, racer])
+        with closing(ahead(self._batches(origins, rng), threads)) as batches:
             for walks, reaches, noise in batches:
-                rate = self.config.learning_rate * (1 - done / self.n_walks)
-                train_walks(self.inputs, self.outputs, walks, reaches, noise, cbow, rate)
+                rate = self.config.learning_rate * (1 - done / (self.config.walks * len(origins)))
+                train_walks(self.inputs, self.outputs, walks, reaches, noise, window, cbow, rate)
                 done += len(walks)
                 yield len(walks)
 
     def vectors(self) -> Floats:
         vectors = from_table(self.inputs, self.config.dimensions)
+        if self.config.summed:
+            vectors += from_table(self.outputs, self.config.dimensions)
         if not np.isfinite(vectors).all():
             raise TrainingError(
                 "node2vec training failed: the vectors are no longer finite. "
@@ -86,21 +98,26 @@ class _Training:
             )
         return vectors
 
-    def _batches(self) -> Iterator[tuple[Indices, Indices, Indices]]:
+    def _batches(self, starts: Indices, rng: np.random.Generator) -> Iterator[tuple[Indices, Indices, Indices]]:
         """Walks, with a window and negatives for each of their nodes, as `train_walks` reads them."""
-        config, rng = self.config, self.rng
+        config = self.config
         length = config.walk_length or automatic_length(len(self.origins))
         work = config.window * (config.negatives + 1) * config.dimensions
         size = max(min(_BATCH_NODES, _BATCH_WORK // work) // length, 1)
         table = _noise_table(self.degrees)
         for _ in range(config.walks):
-            origins = rng.permutation(self.origins)
+            origins = rng.permutation(starts)
             for start in range(0, len(origins), size):
                 walks = random_walks(self.graph, origins[start : start + size], length, config.p, config.q, rng)
                 # Windows of random reach give close nodes more weight.
                 reaches = rng.integers(1, config.window + 1, walks.shape, np.int32)
-                slots = rng.integers(0, len(table), (walks.size, config.negatives))
+                slots = rng.integers(0, len(table), (walks.size, config.negatives), np.int32)
                 yield walks, reaches, table.take(slots)
+
+
+def empty_window(config: Node2vecConfig) -> Window:
+    hidden, steps = (empty_table(2 * config.window, config.dimensions) for _ in range(2))
+    return Window(hidden, steps, np.empty((config.negatives + 1, 2 * config.window), np.float32))
 
 
 def _noise_table(degrees: Indices) -> Indices:

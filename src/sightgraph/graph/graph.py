@@ -129,6 +129,15 @@ class Graph:
                 yield Triple(self.entities[entity], ALSO_CALLED, label)
         yield from map(self.visit, self.visits.rows.tolist(), self.visits.attractions.tolist())
 
+    def with_likes(self) -> tuple[Indices, Indices]:
+        """The facts and the likes as triples, and each entity's kind. Users, their kind and `liked` come last."""
+        likes = self.visits.keep(self.visits.liked)
+        relation = np.full(len(likes.rows), len(self.relations))
+        triples = np.vstack(
+            [self.facts, np.column_stack([len(self.entities) + likes.rows, relation, likes.attractions])]
+        )
+        return triples, np.concatenate([self.entity_kinds, np.full(len(self.users), len(self.kinds))])
+
     def stats(self) -> dict[str, int]:
         other_names = sum(len(labels) - 1 for labels in self.labels[self.attraction_count :])
         users_in_facts = sum(self.labels[each][0] in self.user_indices for each in np.flatnonzero(self.of_kind(USER)))

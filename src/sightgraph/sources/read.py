@@ -46,6 +46,10 @@ def read_table(data: Data, recognise: Recognise, *, encoding: str | None = None,
     return read_json(source, text, recognise) if suffix in _JSON else read_delimited(source, text, recognise)
 
 
+def read_text(path: Path) -> str:
+    return _decode(printable(path.name), _load(path), None)
+
+
 def printable(name: str) -> str:
     return os.fsencode(name).decode(errors="replace")
 

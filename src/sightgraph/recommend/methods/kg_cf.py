@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,12 +10,14 @@ from scipy.sparse import csr_array
 from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.checks import check_number
 from sightgraph.core.progress import Progress
-from sightgraph.embed.vectors import TranslationVectors
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.neighbours import NeighbourScorer
 from sightgraph.recommend.methods.translation import EmbeddedConfig, closeness, embed_graph, vector_similarity
 from sightgraph.recommend.scorer import Method
+
+if TYPE_CHECKING:
+    from sightgraph.embed.parameters import TranslationVectors
 
 
 @dataclass(frozen=True)
@@ -28,17 +31,20 @@ class KgCfConfig(EmbeddedConfig):
         check_number("eta", self.eta, 0, 1)
 
 
-def attraction_interests(vectors: TranslationVectors, facts: Indices, attraction_count: int) -> tuple[Floats, Floats]:
+def attraction_interests(vectors: "TranslationVectors", facts: Indices, attraction_count: int) -> tuple[Floats, Floats]:
     """For each attraction j alone: the denominator of eq. 7, (n,), and c_j of eq. 8, (n, d).
 
     A softmax over the facts of several attractions is the mean of their c_j, weighted by those
     denominators. So these two arrays give any user's interest, with no facts at hand.
     """
     heads, relations, tails = facts[facts[:, 0] < attraction_count].T
-    # Both vectors lie in the unit ball, so the exponent cannot overflow.
-    attention = np.exp((vectors.project(heads, relations) * vectors.relations[relations]).sum(axis=1))
+    attention = np.zeros(len(heads), np.float32)
+    for relation, vector in enumerate(vectors.relations):
+        rows = np.flatnonzero(relations == relation)
+        # Both vectors lie in the unit ball, so the exponent cannot overflow.
+        attention[rows] = np.exp(vectors.project(heads[rows], relation) @ vector)
     by_tail = csr_array((attention, (heads, tails)), (attraction_count, len(vectors.entities)))
-    totals = by_tail.sum(axis=1)
+    totals = np.asarray(by_tail.sum(axis=1), np.float32)
     return totals, by_tail @ vectors.entities / np.where(totals > 0, totals, 1)[:, None]
 
 

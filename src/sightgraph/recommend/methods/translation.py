@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -10,9 +10,11 @@ from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.checks import check_choice
 from sightgraph.core.progress import Progress
 from sightgraph.embed.config import TranslationConfig
-from sightgraph.embed.vectors import TranslationVectors
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.methods.neighbours import NeighbourConfig
+
+if TYPE_CHECKING:
+    from sightgraph.embed.parameters import TranslationVectors
 
 
 @dataclass(frozen=True)
@@ -33,17 +35,12 @@ class EmbeddedConfig(TranslationConfig, NeighbourConfig):
 
 def embed_graph(
     model: Literal["transd", "transe"], graph: Graph, config: EmbeddedConfig, seed: int, progress: Progress
-) -> tuple[TranslationVectors, Floats]:
+) -> tuple["TranslationVectors", Floats]:
     """All vectors, and those of the attractions alone: NaN for one in no triple, which training never moved."""
     from sightgraph.embed.translation import train_translation
 
-    triples, kinds = graph.facts, graph.entity_kinds
-    if config.visits:
-        likes = graph.visits.keep(graph.visits.liked)
-        relation = np.full(len(likes.rows), len(graph.relations))
-        triples = np.vstack([triples, np.column_stack([len(kinds) + likes.rows, relation, likes.attractions])])
-        kinds = np.concatenate([kinds, np.full(len(graph.users), len(graph.kinds))])
-    vectors = train_translation(model, triples, kinds, len(graph.relations) + 1, config, seed, progress)
+    triples, kinds = graph.with_likes() if config.visits else (graph.facts, graph.entity_kinds)
+    vectors = train_translation(model, triples, kinds, len(graph.relations) + 1, config, seed, progress).vectors
     linked = np.isin(np.arange(graph.attraction_count), triples[:, ::2])
     return vectors, np.where(linked[:, None], vectors.entities[: graph.attraction_count], np.nan)
 

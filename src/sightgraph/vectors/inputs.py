@@ -1,0 +1,99 @@
+"""Graphs to embed: a folder of splits, a file of triples or edges, or the project's own graph."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from sightgraph.core.arrays import Indices
+from sightgraph.core.errors import CellError, InputError, Problem
+from sightgraph.embed.node2vec import Subgraph
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.ontology import USER, spell
+from sightgraph.sources.lines import Line, read_lines
+from sightgraph.sources.read import printable
+from sightgraph.text.parse.numbers import parse_decimal
+
+UNSEEN = -1
+
+
+@dataclass(frozen=True)
+class Triples:
+    """(n, 3) splits that index `entities` and `relations`. What `train` lacks is UNSEEN in the others."""
+
+    entities: list[str]
+    relations: list[str]
+    types: Indices
+    train: Indices
+    valid: Indices = field(default_factory=lambda: np.empty((0, 3), int))
+    test: Indices = field(default_factory=lambda: np.empty((0, 3), int))
+
+    def known(self) -> Indices:
+        everything = np.vstack([self.train, self.valid, self.test])
+        return np.asarray(everything[(everything != UNSEEN).all(axis=1)])
+
+    def as_edges(self) -> Subgraph:
+        return Subgraph(len(self.entities), self.train[:, ::2], np.ones(len(self.train)))
+
+
+def read_folder(folder: Path) -> Triples:
+    """train.txt, and valid.txt and test.txt if they are there."""
+    paths = [folder / f"{name}.txt" for name in ("train", "valid", "test")]
+    return index_triples(
+        *(checked(path, read_lines(path), 3) if path.exists() or path == paths[0] else [] for path in paths)
+    )
+
+
+def checked(path: Path, lines: Sequence[Line], *widths: int) -> list[list[str]]:
+    """The cells of lines that must all have one of these widths."""
+    source = printable(path.name)
+    if not lines:
+        raise InputError.about(source, "the file is empty. Fill it, or remove it if it is an optional split")
+    wanted = "a head, a relation and a tail" if widths == (3,) else "two nodes and perhaps a weight"
+    problems = [
+        Problem(source, f"expected {wanted}, but found {sum(map(bool, cells))} values. Separate them by tabs", number)
+        for number, cells in lines
+        if len(cells) not in widths or not all(cells)
+    ]
+    if problems:
+        raise InputError(problems)
+    return [cells for _, cells in lines]
+
+
+def index_triples(train: Sequence[Sequence[str]], *others: Sequence[Sequence[str]]) -> Triples:
+    """Files state no types, so all entities are of one. Indices follow the sorted ids, not the order of lines."""
+    entities = sorted({row[end] for row in train for end in (0, 2)})
+    relations = sorted({row[1] for row in train})
+    ends, middles = ({name: index for index, name in enumerate(each)} for each in (entities, relations))
+
+    def numbered(rows: Sequence[Sequence[str]]) -> Indices:
+        found = [(ends.get(h, UNSEEN), middles.get(r, UNSEEN), ends.get(t, UNSEEN)) for h, r, t in rows]
+        return np.array(found, int).reshape(-1, 3)
+
+    splits = np.unique(numbered(train), axis=0), *map(numbered, others)
+    return Triples(entities, relations, np.zeros(len(entities), int), *splits)
+
+
+def index_edges(path: Path, lines: Sequence[Line]) -> tuple[list[str], Subgraph]:
+    rows, weights = checked(path, lines, 2, 3), []
+    for number, cells in lines:
+        try:
+            weight = parse_decimal(cells[2]) if cells[2:] else 1
+        except CellError:
+            weight = math.nan
+        if not weight >= 0:
+            raise InputError.about(printable(path.name), f"the weight {cells[2][:80]!r} is no number from 0 up", number)
+        weights.append(weight)
+    nodes = sorted({row[end] for row in rows for end in (0, 1)})
+    indices = {name: index for index, name in enumerate(nodes)}
+    return nodes, Subgraph(
+        len(nodes), np.array([(indices[row[0]], indices[row[1]]) for row in rows]), np.array(weights)
+    )
+
+
+def project_triples(graph: Graph) -> Triples:
+    triples, kinds = graph.with_likes()
+    entities = [*graph.entities, *(spell(USER, user) for user in graph.users)]
+    return Triples(entities, [*graph.relations, "liked"], kinds, triples)

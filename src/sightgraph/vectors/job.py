@@ -1,0 +1,79 @@
+"""One run of `embed`: read, train, test."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+
+from sightgraph.core.errors import SightgraphError
+from sightgraph.core.names import counted
+from sightgraph.core.progress import Progress
+from sightgraph.embed.node2vec import Subgraph, train_node2vec
+from sightgraph.embed.parameters import TranslationVectors
+from sightgraph.embed.ranking import LinkRanker
+from sightgraph.embed.translation import train_translation
+from sightgraph.sources.lines import read_lines
+from sightgraph.vectors.inputs import UNSEEN, Triples, checked, index_edges, index_triples, read_folder
+from sightgraph.vectors.link_prediction import false_negatives, link_measures
+from sightgraph.vectors.options import NODE2VEC, EmbedOptions
+from sightgraph.vectors.results import Embedding
+
+log = logging.getLogger(__name__)
+
+_VALIDATED = 1500
+
+
+def embed_path(path: Path, options: EmbedOptions, progress: Progress) -> Embedding:
+    """A file is an edge list if its lines have two cells or the model is node2vec, and otherwise triples."""
+    if path.is_dir():
+        return embed_triples(read_folder(path), options, progress)
+    lines = read_lines(path)
+    if options.model == NODE2VEC or (options.model is None and lines and len(lines[0][1]) == 2):
+        return _walk(*index_edges(path, lines), options, progress)
+    return embed_triples(index_triples(checked(path, lines, 3)), options, progress)
+
+
+def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> Embedding:
+    if not len(data.train):
+        raise SightgraphError("The graph has no triples to embed. Import categories, places, triples or reviews.")
+    if options.model == NODE2VEC:
+        return _walk(data.entities, data.as_edges(), options, progress)
+    model, config, ranker = options.model or "transd", options.translation(), LinkRanker(data.known())
+    inputs = model, data.train, data.types, len(data.relations)
+    # The kernels compile on first use, which is no part of their speed.
+    train_translation(model, data.train[:8], *inputs[2:], replace(config, epochs=1), 0)
+    training = train_translation(
+        *inputs, config, options.seed, progress, racers=options.threads or 0, validate=_validator(data, ranker)
+    )
+    report = {"model": model, **(link_measures(data, ranker, training.vectors) if len(data.test) else {})}
+    if unseen := report.get("unseen_test_triples"):
+        log.info(
+            "%s name something unseen in training, and count as blind guesses.", counted(int(unseen), "test triple")
+        )
+    report |= {
+        "triples_per_second": round(len(data.train) * len(training.losses) / training.seconds),
+        "training_seconds": round(training.seconds, 2),
+        **{"epochs_run": len(training.losses), "best_epoch": training.best_epoch},
+        **{"entities": len(data.entities), "relations": len(data.relations), "triples": len(data.train)},
+        **{"false_negatives": false_negatives(data), "seed": options.seed, "settings": asdict(config)},
+    }
+    others = training.vectors.arrays() | {"relation_ids": np.array(data.relations), "norm": np.array(config.norm)}
+    return Embedding(data.entities, others.pop("entities"), others, report)
+
+
+def _validator(data: Triples, ranker: LinkRanker) -> Callable[[TranslationVectors], float] | None:
+    """Filtered MRR, on a fixed sample of the validation triples."""
+    usable = np.unique(data.valid[(data.valid != UNSEEN).all(axis=1)], axis=0)
+    sample = np.random.default_rng(0).permutation(usable)[:_VALIDATED]
+    return (lambda vectors: float(np.mean(1 / ranker.ranks(vectors, sample)[1]))) if len(sample) else None
+
+
+def _walk(nodes: list[str], graph: Subgraph, options: EmbedOptions, progress: Progress) -> Embedding:
+    config, start = options.walking(), time.perf_counter()
+    (vectors,) = train_node2vec([graph], config, options.seed, progress, options.threads, race=bool(options.threads))
+    report = {"model": NODE2VEC, "training_seconds": round(time.perf_counter() - start, 2)}
+    counts = {"nodes": len(nodes), "edges": len(graph.edges), "seed": options.seed, "settings": asdict(config)}
+    return Embedding(nodes, vectors, {}, report | counts)
