@@ -3,7 +3,7 @@
     SIGHTGRAPH_DATA=DIR python benchmarks/embedding_speed.py [--peer-python PEER_VENV/bin/python]
 
 DIR holds linkpred/wn18rr and node2vec/blogcatalog. PEER_VENV has pykeen, fastnode2vec, implicit and scikit-learn.
-Each of our times is the best of a few runs, with set-up but without compiling or reading files.
+A time is the best of as many runs as the peer gets, without compiling or reading files. Ours include set-up.
 """
 
 import argparse
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 from peers import THREADS, seconds
+from threadpoolctl import threadpool_limits
 
 from sightgraph.embed.node2vec import Subgraph, train_node2vec
 from sightgraph.embed.ranking import LinkRanker, top_k
@@ -38,14 +39,18 @@ def translation(folder: Path, peer) -> None:
 
     fast, accurate = PRESETS["fast"], replace(PRESETS["accurate"], epochs=8)
     vectors, triples = train(fast, THREADS).vectors, len(data.train) * fast.epochs
-    training, alone = (seconds(lambda racers=racers: train(fast, racers), 5) for racers in (THREADS, 1))
+    training, alone = (seconds(lambda racers=racers: train(fast, racers), 3) for racers in (THREADS, 1))
     report(f"TransD, fast preset, {triples / training / 1e6:.1f} M triples/s", training, triples * 3 * 4 * 50, alone)
-    train(replace(accurate, epochs=1), 1)
+    default = train(replace(accurate, epochs=1), 1).vectors
     ours, alone = (seconds(lambda racers=racers: train(accurate, racers), 2) for racers in (THREADS, 1))
     report("TransD, accurate preset, 8 epochs", ours, 2 * len(data.train) * 8 * 256 * 128 * 3, alone)
     test = data.test[(data.test != UNSEEN).all(axis=1)]
-    ranking = seconds(lambda: LinkRanker(data.known()).ranks(vectors, test), 5)
-    report("Filtered ranking", ranking, 2 * len(test) * len(data.entities) * 50 * 2)
+    LinkRanker(data.known()).ranks(default, test[:1])
+    ours = seconds(lambda: LinkRanker(data.known()).ranks(default, test))
+    report("Filtered ranking, accurate preset", ours, 2 * len(test) * len(data.entities) * 128 * 3)
+    LinkRanker(data.known()).ranks(vectors, test[:1])
+    ranking = seconds(lambda: LinkRanker(data.known()).ranks(vectors, test))
+    report("Filtered ranking, fast preset", ranking, 2 * len(test) * len(data.entities) * 50 * 2)
     if found := peer("pykeen", folder):
         speed, slow = found["triples_per_second"], found["ranking_seconds"]
         print(
@@ -62,7 +67,7 @@ def node2vec(folder: Path, scratch: Path, peer) -> None:
         np.save(scratch / "ours.npy", train_node2vec([graph], config, 0, threads=threads, race=True)[0])
 
     train_node2vec([graph], replace(config, walks=1, walk_length=2), 0)
-    alone, ours = seconds(lambda: embed(1)), seconds(lambda: embed(THREADS), 2)
+    alone, ours = seconds(lambda: embed(1)), seconds(lambda: embed(THREADS))
     report("node2vec", ours, graph.n_nodes * 10 * 80 * 10 * 6 * 128 * 6, alone)
     if found := peer("gensim", folder, scratch / "theirs.npy"):
         ours_f1, their_f1 = (peer("f1", folder, scratch / name) for name in ("ours.npy", "theirs.npy"))
@@ -73,7 +78,7 @@ def node2vec(folder: Path, scratch: Path, peer) -> None:
 def best_ten(scratch: Path, peer) -> None:
     users, items = np.split(np.random.default_rng(0).standard_normal((19_100, 64), np.float32), [10_000])
     np.savez(scratch / "vectors.npz", users, items)
-    ours = seconds(lambda: top_k(users, items, 10), 6)
+    ours = seconds(lambda: top_k(users, items, 10), 10)
     report("Top 10 of 9,100 for 10,000 users", ours, 10_000 * 9_100 * 64 * 2)
     if found := peer("implicit", scratch / "vectors.npz"):
         theirs = found["seconds"]
@@ -89,6 +94,9 @@ def main() -> None:
         call = [python, Path(__file__).with_name("peers.py"), *arguments]
         return python and json.loads(subprocess.check_output(call, text=True).splitlines()[-1])
 
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:THREADS])
+    threadpool_limits(THREADS, "blas")
     with tempfile.TemporaryDirectory() as scratch:
         translation(data / "linkpred" / "wn18rr", peer)
         node2vec(data / "node2vec" / "blogcatalog", Path(scratch), peer)

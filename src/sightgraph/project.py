@@ -214,16 +214,15 @@ class Project:
         """Vectors for a folder of splits, a file of triples or edges, or else the project's graph.
 
         The options are model, preset, threads and seed, and any setting of the model. The result has `ids`,
-        `vectors`, `report`, `save(path)` and `similar(id)`. Nothing is stored in the project.
+        `vectors`, `report`, `save(path)`, `similar(id)` and `similar_many(ids)`. Nothing is stored.
         """
-        from sightgraph.vectors.inputs import project_triples
-        from sightgraph.vectors.job import embed_path, embed_triples
+        from sightgraph.vectors.job import embed_path, embed_project
         from sightgraph.vectors.options import EmbedOptions
 
         asked = EmbedOptions.of(options)
         if source is not None:
             return embed_path(Path(source).expanduser(), asked, self._progress)
-        return embed_triples(project_triples(self._catalogue()[1]), asked, self._progress)
+        return embed_project(self._catalogue()[1], asked, self._progress)
 
     def guess(self, relations: str | Sequence[str] = "category", **options: Any) -> list[Guess]:
         """A likely value for each attraction that lacks one, with the options of `embed`. Nothing is stored."""

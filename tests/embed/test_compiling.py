@@ -57,6 +57,10 @@ def test_vector_arithmetic_compiles_to_simd_even_without_a_cache_folder(monkeypa
 
 def test_kernels_are_right_on_a_processor_with_only_the_baseline_instructions(tmp_path):
     folder = Path(__file__).parent
-    call = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "transd or ranks"]
+    call = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
     env = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
-    subprocess.run([*call, folder / "test_gradients.py", folder / "test_ranking.py"], env=env, check=True)
+    subprocess.run(
+        [*call, *(folder / f"test_{name}.py" for name in ("gradients", "ranking", "negatives", "walks"))],
+        env=env,
+        check=True,
+    )

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from sightgraph import ConfigError, InputError, NotFoundError
+from sightgraph.vectors import job
 from sightgraph.vectors.inputs import Triples
 from sightgraph.vectors.link_prediction import KINDS, false_negatives, relation_kinds
 
@@ -44,11 +45,17 @@ def test_an_unseen_entity_counts_as_a_blind_guess(project, folder, write):
     assert (report["unseen_test_triples"], report["mean_rank"], report["hits@10"]) == (2, 20.5, 0)
 
 
-def test_the_test_split_changes_no_vector(project, folder, write):
-    (folder / "valid.txt").unlink()
+def test_the_test_split_has_no_say_in_which_vectors_are_kept(project, folder, write, monkeypatch):
+    qualities, train = [], job.train_translation
+
+    def watched(*arguments, validate=None, **options):
+        return train(*arguments, validate=validate and (lambda each: qualities.append(validate(each)) or 0), **options)
+
+    monkeypatch.setattr(job, "train_translation", watched)
     before = project.embed(folder, **SMALL).vectors
-    write("test.txt", lines(KNOWS[::10]))
+    write("test.txt", lines(KNOWS[2::10]))
     np.testing.assert_array_equal(project.embed(folder, **SMALL).vectors, before)
+    assert qualities[:10] == qualities[10:] != []
 
 
 @pytest.mark.parametrize(
@@ -57,8 +64,9 @@ def test_the_test_split_changes_no_vector(project, folder, write):
         lines(reversed(KNOWS), " "),
         "Head, Relation, Tail\r\n\r\n" + lines(KNOWS, ", ").replace("\n", "\r\n"),
         "\ufeff# My graph\n" + lines(KNOWS, ";").replace("knows", '"knows"') + ";;\n",
+        "head,tail,relation\n" + lines(((h, t, r) for h, r, t in KNOWS), ","),
     ],
-    ids=["spaces", "header", "remark"],
+    ids=["spaces", "header", "remark", "another order"],
 )
 def test_files_as_people_save_them_give_the_same_vectors(project, write, text):
     clean, other = (project.embed(write("graph.txt", each), **SMALL) for each in (lines(KNOWS), text))
@@ -80,7 +88,9 @@ def test_a_malformed_split_is_refused_with_its_place(project, folder, write, nam
         project.embed(folder)
 
 
-@pytest.mark.parametrize("options", [{"threads": 0}, {"model": "gpt"}, {"dimension": 3}, {"dimensions": 10**6}])
+@pytest.mark.parametrize(
+    "options", [{"threads": 0}, {"model": "gpt"}, {"dimension": 3}, {"dimensions": 10**6}, {"sampling": "uniform"}]
+)
 def test_a_wrong_call_is_refused(project, folder, options):
     with pytest.raises(ConfigError):
         project.embed(folder, **options)
@@ -96,7 +106,7 @@ def test_an_edge_list_gets_node2vec(project, write, threads):
 
 def test_weights_steer_the_walks_and_bad_ones_are_refused(project, write):
     edges = [(str(a), str(b), "1" if a % 2 == b % 2 else "0.001") for a in range(20) for b in range(a)]
-    embedding = project.embed(write("edges.tsv", lines(edges)), model="node2vec", dimensions=16)
+    embedding = project.embed(write("edges.tsv", lines([("node_1", "node_2", "Weight"), *edges])), dimensions=16)
     assert {int(name) % 2 for name, _ in embedding.similar("0", 9)} == {0}
     with pytest.raises(InputError, match="row 2: the weight '-1'"):
         project.embed(write("edges.tsv", "a\tb\t1\nb\tc\t-1"), model="node2vec")
@@ -112,6 +122,21 @@ def test_the_projects_vectors_are_saved_with_their_ids(sample, cli, tmp_path):
         np.testing.assert_allclose(np.array([row[1:] for row in rows], float), saved["vectors"], atol=1e-7)
         assert {"wat-pho", "category:Great Wall", "user:food-1"} <= set(saved["ids"])
         assert len(saved["relation_ids"]) == len(saved["relations"])
+
+
+def test_a_project_gives_each_entity_one_vector_and_a_bare_one_none(fill):
+    project = fill("name\nA\nB\nBare", "user,attraction\nann,A\nbo,B", "head,relation,tail\nuser:ann,liked,user:bo")
+    embedding = project.embed(**SMALL)
+    assert (embedding.ids, list(embedding.others["relation_ids"])) == (
+        ["A", "B", "user:ann", "user:bo"],
+        ["liked", "liked_"],
+    )
+    found = embedding.similar_many(["user:ann", "A"], among=["A", "B"])
+    assert [{name for name, _ in each} for each in found] == [{"A", "B"}, {"B"}]
+
+
+def test_signs_are_entities_not_remarks(project, write):
+    assert project.embed(write("signs.txt", "#\tis\tsign\n%\tis\tsign"), **SMALL).ids == ["#", "%", "sign"]
 
 
 def test_missing_facts_are_guessed_marked_and_not_stored(project, cli):

@@ -115,9 +115,9 @@ def _move_projection(model: int, parameters: Parameters, relation: int, rate: np
 
 
 @inline
-def _prefetch(model: int, parameters: Parameters, entity: int) -> None:
+def _prefetch(parameters: Parameters, entity: int) -> None:
     prefetch(parameters.entities, entity)
-    if model == TRANSD:
+    if len(parameters.entity_projections):
         prefetch(parameters.entity_projections, entity)
 
 
@@ -125,7 +125,7 @@ def _prefetch(model: int, parameters: Parameters, entity: int) -> None:
 def _descend(model: int, parameters: Parameters, entity: int, relation: int, step: Vector) -> None:
     own, projection = _carry_back(model, parameters, entity, relation, step)
     _move(parameters.entities, entity, own)
-    if model == TRANSD:
+    if len(parameters.entity_projections):
         _move(parameters.entity_projections, entity, projection)
 
 
@@ -140,7 +140,7 @@ def train_pairs(model: int, parameters: Parameters, pairs: Indices, margin: floa
     for i in range(len(pairs)):
         upcoming = min(i + _LOOK_AHEAD, len(pairs) - 1)
         for entity in (pairs[upcoming, 0], pairs[upcoming, 2], pairs[upcoming, 3]):
-            _prefetch(model, parameters, entity)
+            _prefetch(parameters, entity)
 
         kept, relation, true, false, sign = pairs[i, 0], pairs[i, 1], pairs[i, 2], pairs[i, 3], pairs[i, 4]
         kept_point, kept_factor = _clip(_project(model, parameters, kept, relation))
@@ -168,7 +168,7 @@ def train_pairs(model: int, parameters: Parameters, pairs: Indices, margin: floa
 @kernel
 def project_rows(model: int, parameters: Parameters, entities: Indices, relation: int, out: Table) -> None:
     for i in range(len(entities)):
-        _prefetch(model, parameters, entities[min(i + _LOOK_AHEAD, len(entities) - 1)])
+        _prefetch(parameters, entities[min(i + _LOOK_AHEAD, len(entities) - 1)])
         store(out, i, _clip(_project(model, parameters, entities[i], relation))[0])
 
 
@@ -242,15 +242,15 @@ def train_chunks(
         relation, sign = rows[order[chunks[c, 0]], 1], rows[order[chunks[c, 0]], 3]
         shift, relation_step = sign * load(parameters.relations, relation), zeros(space.steps)
         for n in range(false.shape[1]):
-            _prefetch(model, parameters, false[c, min(n + _LOOK_AHEAD, false.shape[1] - 1)])
+            _prefetch(parameters, false[c, min(n + _LOOK_AHEAD, false.shape[1] - 1)])
             point, space.factors[n] = _clip(_project(model, parameters, false[c, n], relation))
             store(space.points, n, point)
             store(space.steps, n, zeros(space.steps))
             space.slots[false[c, n]] = n
         for at in range(chunks[c, 0], chunks[c, 1]):
             row, upcoming = order[at], order[min(at + 1, len(order) - 1)]
-            _prefetch(model, parameters, rows[upcoming, 0])
-            _prefetch(model, parameters, rows[upcoming, 2])
+            _prefetch(parameters, rows[upcoming, 0])
+            _prefetch(parameters, rows[upcoming, 2])
             given_point, given_factor = _clip(_project(model, parameters, rows[row, 0], relation))
             aim = given_point + shift
             for n in range(false.shape[1]):

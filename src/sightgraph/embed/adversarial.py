@@ -32,7 +32,6 @@ def adversarial_epochs(
     """Train, and yield each epoch's mean loss. An epoch asks for both ends of every triple."""
     triples = np.unique(triples, axis=0)
     questions, count = _questions(triples[np.argsort(triples[:, 1], kind="stable")]), max(racers, 1)
-    types = types * (config.sampling == "same-type")
     pool, sizes = np.argsort(types, kind="stable").astype(np.int32), np.bincount(types)
     # An L1 distance is about √d times the L2 one, so the settings mean the same at any size.
     root = np.sqrt(config.dimensions)

@@ -16,7 +16,8 @@ class TranslationConfig:
     The "margin" loss sets one false triple against each true one, over L2 distances. For that, `sampling` is
     "uniform" to toss a coin for the end to replace, "bernoulli" to pick it by eq. 3, or "same-type" to keep the
     entity's type too. The "adversarial" loss asks for both ends, against `negatives` false answers, over L1
-    distances; `sharpness` is how much it favours the nearest. With `decay` the rate falls linearly to zero.
+    distances, and also keeps types; `sharpness` is how much it favours the nearest. With `decay` the rate falls
+    linearly to zero.
     """
 
     dimensions: int = 50

@@ -132,10 +132,12 @@ class Graph:
     def with_likes(self) -> tuple[Indices, Indices]:
         """The facts and the likes as triples, and each entity's kind. Users, their kind and `liked` come last."""
         likes = self.visits.keep(self.visits.liked)
-        relation = np.full(len(likes.rows), len(self.relations))
-        triples = np.vstack(
-            [self.facts, np.column_stack([len(self.entities) + likes.rows, relation, likes.attractions])]
-        )
+        relation, users = np.full(len(likes.rows), len(self.relations)), len(self.entities) + np.arange(len(self.users))
+        # A user whom imported triples name is an entity already.
+        for entity in np.flatnonzero(self.of_kind(USER)).tolist():
+            if (user := self.user_indices.get(self.labels[entity][0])) is not None:
+                users[user] = entity
+        triples = np.vstack([self.facts, np.column_stack([users[likes.rows], relation, likes.attractions])])
         return triples, np.concatenate([self.entity_kinds, np.full(len(self.users), len(self.kinds))])
 
     def stats(self) -> dict[str, int]:

@@ -10,14 +10,16 @@ from sightgraph.sources.read import printable, read_text
 
 Line = tuple[int, list[str]]
 
-_REMARK = re.compile(r"[#%](?:\s|$)")
-_HEADINGS = {"head", "relation", "tail", "subject", "predicate", "object", "source", "target", "from", "to", "weight"}
+_REMARK = re.compile(r"[#%](?: |$)")
+_TRIPLE = ("head", "subject"), ("relation", "predicate"), ("tail", "object")
+_NODE = re.compile(r"source|target|src|dst|from|to|(?:from|to)?[ _]?node[ _]?(?:id)?[ _]?[12]?")
 
 
-def read_lines(path: Path) -> list[Line]:
+def read_lines(path: Path) -> tuple[list[Line], bool]:
     """Each line's number and cells, split at tabs, commas, semicolons or spaces: the first that most lines have.
 
-    Empty lines, remarks after "# " and a header are passed over.
+    Empty lines, and remarks after "# " or "% ", are passed over. A header puts the cells in their usual order.
+    Also says whether they are edges, by that header or by having two cells.
     """
     texts = enumerate(re.split(r"\r\n?|\n", read_text(path)), 1)
     filled = [(number, text) for number, text in texts if text.strip(" \t,;") and not _REMARK.match(text)]
@@ -27,7 +29,17 @@ def read_lines(path: Path) -> list[Line]:
         lines = [(number, _cells(text, separator)) for number, text in filled]
     except csv.Error as error:
         raise InputError.about(printable(path.name), f"a line cannot be read: {error}") from None
-    return lines[1:] if lines and {cell.lower() for cell in lines[0][1]} <= _HEADINGS else lines
+    first = [cell.lower() for cell in lines[0][1]] if lines else []
+    order = [at for names in _TRIPLE for at, cell in enumerate(first) if cell in names]
+    if len(order) == len(first) == 3:
+        return [
+            (number, [cells[at] for at in order] if len(cells) == 3 else cells) for number, cells in lines[1:]
+        ], False
+    if len(first) > 1 and all(map(_NODE.fullmatch, first[:2])) and first[2:] in ([], ["weight"]):
+        return lines[1:], True
+    if len(first) == 3 and all(map(_NODE.fullmatch, first[::2])) and first[1] in _TRIPLE[1]:
+        return lines[1:], False
+    return lines, len(first) == 2
 
 
 def _cells(text: str, separator: str | None) -> list[str]:

@@ -42,7 +42,7 @@ def read_folder(folder: Path) -> Triples:
     """train.txt, and valid.txt and test.txt if they are there."""
     paths = [folder / f"{name}.txt" for name in ("train", "valid", "test")]
     return index_triples(
-        *(checked(path, read_lines(path), 3) if path.exists() or path == paths[0] else [] for path in paths)
+        *(checked(path, read_lines(path)[0], 3) if path.exists() or path == paths[0] else [] for path in paths)
     )
 
 
@@ -96,4 +96,4 @@ def index_edges(path: Path, lines: Sequence[Line]) -> tuple[list[str], Subgraph]
 def project_triples(graph: Graph) -> Triples:
     triples, kinds = graph.with_likes()
     entities = [*graph.entities, *(spell(USER, user) for user in graph.users)]
-    return Triples(entities, [*graph.relations, "liked"], kinds, triples)
+    return Triples(entities, [*graph.relations, "liked_" if "liked" in graph.relations else "liked"], kinds, triples)

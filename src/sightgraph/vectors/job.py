@@ -8,15 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from sightgraph.core.errors import SightgraphError
+from sightgraph.core.errors import ConfigError, SightgraphError
 from sightgraph.core.names import counted
 from sightgraph.core.progress import Progress
 from sightgraph.embed.node2vec import Subgraph, train_node2vec
 from sightgraph.embed.parameters import TranslationVectors
 from sightgraph.embed.ranking import LinkRanker
 from sightgraph.embed.translation import train_translation
+from sightgraph.graph.graph import Graph
 from sightgraph.sources.lines import read_lines
-from sightgraph.vectors.inputs import UNSEEN, Triples, checked, index_edges, index_triples, read_folder
+from sightgraph.vectors.inputs import UNSEEN, Triples, checked, index_edges, index_triples, project_triples, read_folder
 from sightgraph.vectors.link_prediction import false_negatives, link_measures
 from sightgraph.vectors.options import NODE2VEC, EmbedOptions
 from sightgraph.vectors.results import Embedding
@@ -27,13 +28,26 @@ _VALIDATED = 1500
 
 
 def embed_path(path: Path, options: EmbedOptions, progress: Progress) -> Embedding:
-    """A file is an edge list if its lines have two cells or the model is node2vec, and otherwise triples."""
+    """A file is an edge list if it looks like one or the model is node2vec, and otherwise triples."""
     if path.is_dir():
         return embed_triples(read_folder(path), options, progress)
-    lines = read_lines(path)
-    if options.model == NODE2VEC or (options.model is None and lines and len(lines[0][1]) == 2):
+    lines, are_edges = read_lines(path)
+    if are_edges and options.model not in (None, NODE2VEC):
+        raise ConfigError(f"{path.name} is an edge list, and {options.model} needs relations. Use --model node2vec.")
+    if are_edges or options.model == NODE2VEC:
         return _walk(*index_edges(path, lines), options, progress)
     return embed_triples(index_triples(checked(path, lines, 3)), options, progress)
+
+
+def embed_project(graph: Graph, options: EmbedOptions, progress: Progress) -> Embedding:
+    """An entity in no triple has learnt nothing, and is left out."""
+    data = project_triples(graph)
+    used, ends = np.unique(data.train[:, ::2], return_inverse=True)
+    if bare := graph.attraction_count - int((used < graph.attraction_count).sum()):
+        log.info("Left out %s with no fact and no fan.", counted(bare, "attraction"))
+    train = np.column_stack([ends[:, 0], data.train[:, 1], ends[:, 1]])
+    kept = Triples([data.entities[each] for each in used.tolist()], data.relations, data.types[used], train)
+    return embed_triples(kept, options, progress)
 
 
 def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> Embedding:
@@ -41,14 +55,19 @@ def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> E
         raise SightgraphError("The graph has no triples to embed. Import categories, places, triples or reviews.")
     if options.model == NODE2VEC:
         return _walk(data.entities, data.as_edges(), options, progress)
-    model, config, ranker = options.model or "transd", options.translation(), LinkRanker(data.known())
+    model, config = options.model or "transd", options.translation()
+    if "sampling" in options.settings and config.loss != "margin":
+        raise ConfigError("sampling chooses the false triple of the margin loss. Add --preset fast or --preset paper.")
     inputs = model, data.train, data.types, len(data.relations)
     # The kernels compile on first use, which is no part of their speed.
     train_translation(model, data.train[:8], *inputs[2:], replace(config, epochs=1), 0)
     training = train_translation(
-        *inputs, config, options.seed, progress, racers=options.threads or 0, validate=_validator(data, ranker)
+        *inputs, config, options.seed, progress, racers=options.threads or 0, validate=_validator(data)
     )
-    report = {"model": model, **(link_measures(data, ranker, training.vectors) if len(data.test) else {})}
+    report = {
+        "model": model,
+        **(link_measures(data, LinkRanker(data.known()), training.vectors) if len(data.test) else {}),
+    }
     if unseen := report.get("unseen_test_triples"):
         log.info(
             "%s name something unseen in training, and count as blind guesses.", counted(int(unseen), "test triple")
@@ -64,10 +83,13 @@ def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> E
     return Embedding(data.entities, others.pop("entities"), others, report)
 
 
-def _validator(data: Triples, ranker: LinkRanker) -> Callable[[TranslationVectors], float] | None:
-    """Filtered MRR, on a fixed sample of the validation triples."""
+def _validator(data: Triples) -> Callable[[TranslationVectors], float] | None:
+    """Filtered MRR, on a fixed sample of the validation triples. The filter knows nothing of the test."""
     usable = np.unique(data.valid[(data.valid != UNSEEN).all(axis=1)], axis=0)
-    sample = np.random.default_rng(0).permutation(usable)[:_VALIDATED]
+    sample, ranker = (
+        np.random.default_rng(0).permutation(usable)[:_VALIDATED],
+        LinkRanker(np.vstack([data.train, usable])),
+    )
     return (lambda vectors: float(np.mean(1 / ranker.ranks(vectors, sample)[1]))) if len(sample) else None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from sightgraph.core.checks import check_choice, check_whole, from_settings
 from sightgraph.embed.config import Node2vecConfig, TranslationConfig
+from sightgraph.embed.parameters import MODELS
 
 NODE2VEC = "node2vec"
 PRESETS = {
@@ -28,7 +29,7 @@ class EmbedOptions:
 
     def __post_init__(self) -> None:
         if self.model is not None:
-            check_choice("model", self.model, "transd", "transe", "transh", "transr", NODE2VEC)
+            check_choice("model", self.model, *MODELS, NODE2VEC)
         if self.threads is not None:
             check_whole("threads", self.threads, 1, 256)
         check_choice("preset", self.preset, *PRESETS)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from urllib.parse import quote
 import numpy as np
 
 from sightgraph.core.arrays import Arrays, Floats
+from sightgraph.core.checks import check_whole
 from sightgraph.core.errors import ConfigError, NotFoundError
 from sightgraph.embed.ranking import top_k
 
@@ -45,12 +47,23 @@ class Embedding:
                 file.write(_UNSAFE.sub(lambda found: quote(found[0]), name) + row % tuple(vector.tolist()))
 
     def similar(self, name: str, k: int = 10) -> list[tuple[str, float]]:
-        """The ids whose vectors have the highest cosine with this one's."""
-        if name not in self.ids:
-            raise NotFoundError(f"There is no vector for {name!r}.")
+        """The other ids whose vectors have the highest cosine with this one's."""
+        return self.similar_many([name], k)[0]
+
+    def similar_many(
+        self, names: Sequence[str], k: int = 10, among: Sequence[str] | None = None
+    ) -> list[list[tuple[str, float]]]:
+        """The same for many ids at once, among all ids or some: the nearest items of every user, say."""
+        check_whole("k", k, 1, 10_000)
+        rows, among = {name: row for row, name in enumerate(self.ids)}, list(self.ids if among is None else among)
+        if unknown := [name for name in (*names, *among) if name not in rows]:
+            raise NotFoundError(f"There is no vector for {unknown[0]!r}.")
         unit = self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(1e-12)
-        (rows, cosines), own = top_k(unit[[self.ids.index(name)]], unit, k + 1), self.ids.index(name)
-        return [(self.ids[row], float(each)) for row, each in zip(rows[0], cosines[0], strict=True) if row != own][:k]
+        found, cosines = top_k(unit[[rows[name] for name in names]], unit[[rows[name] for name in among]], k + 1)
+        return [
+            [(among[at], cosine) for at, cosine in zip(columns, values, strict=True) if among[at] != name][:k]
+            for name, columns, values in zip(names, found.tolist(), cosines.tolist(), strict=True)
+        ]
 
 
 class Guess(NamedTuple):
