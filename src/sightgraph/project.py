@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
@@ -220,8 +221,11 @@ class Project:
         from sightgraph.vectors.options import EmbedOptions
 
         asked = EmbedOptions.of(options)
+        if not isinstance(source, str | os.PathLike | None):
+            raise ConfigError("Give the path of a folder or a file.")
         if source is not None:
-            return embed_path(Path(source).expanduser(), asked, self._progress)
+            path = Path(source).expanduser().absolute()
+            return replace(embed_path(path, asked, self._progress), source=path)
         return embed_project(self._catalogue()[1], asked, self._progress)
 
     def guess(self, relations: str | Sequence[str] = "category", **options: Any) -> list[Guess]:

@@ -1,5 +1,7 @@
 """Projects that earlier releases wrote. Never edit a dump: a new schema needs a new format and a migration."""
 
+import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -50,3 +52,31 @@ def test_an_opened_format_1_has_the_schema_of_a_new_project(format_1):
     Project("new").import_attractions([{"name": "A"}])
     format_1.import_attractions([{"name": "A"}])
     assert schema(format_1) == schema(Project("new"))
+
+
+def model_data():
+    """What the models of format_1_models were trained on."""
+    attractions = [
+        {"id": at, "name": f"{['Old', 'Great', 'Little'][at % 3]} {at}", "category": at % 4, "city": at % 2}
+        | {"rating": 3 + at % 5 / 2, "latitude": 34 + at % 2 + at / 500, "longitude": 108 + at % 7 / 300}
+        for at in range(24)
+    ]
+    reviews = [
+        {"user": user, "attraction": (user + 4 * step + step // 3) % 22, "rating": 5 - (user + step * step) % 7 // 2}
+        | {"time": f"2024-0{1 + step}-{1 + user % 28:02}"}
+        for user in range(220)
+        for step in range(5)
+    ]
+    return attractions, reviews
+
+
+@pytest.mark.parametrize("model", ["auto", "kg-cf", "transe-cf", "node2vec"])
+def test_a_format_1_model_scores_as_it_did(project, model):
+    """A change in what a stored weight means needs a new model format."""
+    stored, (attractions, reviews) = Path(__file__).with_name("format_1_models"), model_data()
+    project.import_attractions(attractions)
+    project.import_reviews(reviews)
+    shutil.copytree(stored, project.path / "models")
+    scores = {line.attraction: line.score for line in project.recommend("7", k=24, model=model)}
+    scores["rating"] = project.predict([{"user": "7", "attraction": "23"}], model=model)[0].rating
+    assert scores == pytest.approx(json.loads((stored / "scores.json").read_text())[model], rel=2e-3, abs=1e-6)

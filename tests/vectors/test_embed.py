@@ -135,6 +135,22 @@ def test_a_project_gives_each_entity_one_vector_and_a_bare_one_none(fill):
     assert [{name for name, _ in each} for each in found] == [{"A", "B"}, {"B"}]
 
 
+def test_no_input_is_written_over(cli, folder):
+    before = (folder / "test.txt").read_bytes()
+    assert (cli("embed", folder, "--out", "test.txt").code, (folder / "test.txt").read_bytes()) == (2, before)
+
+
+def test_test_triples_that_were_trained_on_are_counted(project, folder, write, caplog):
+    write("test.txt", lines(KNOWS[2:5]))
+    project.embed(folder, **SMALL)
+    assert "flatters the figures: 3 test triples" in caplog.text
+
+
+@pytest.mark.parametrize("text", ["userId,friendId\n1,2\n2,3", "#Nodes 3\n1 2\n2 3", "1,2,0.5\n2,3,2"])
+def test_edge_lists_are_recognised(project, write, text):
+    assert project.embed(write("edges.txt", text), dimensions=16).ids == ["1", "2", "3"]
+
+
 def test_signs_are_entities_not_remarks(project, write):
     assert project.embed(write("signs.txt", "#\tis\tsign\n%\tis\tsign"), **SMALL).ids == ["#", "%", "sign"]
 

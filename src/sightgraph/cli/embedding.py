@@ -39,16 +39,16 @@ def embed(
 
     sizes = {name: value for name, value in (("dimensions", dimensions), ("epochs", epochs)) if value is not None}
     options: dict[str, Any] = {"model": model, "preset": preset, "threads": threads, "seed": seed}
-    options |= typed_settings(settings, *options) | sizes
+    options |= typed_settings(settings, *options, *sizes) | sizes
     if guess and (source or out):
         raise ConfigError("--guess works on the project's graph, and saves no vectors.")
     if out:
-        check_output(out)
+        check_output(out, source)
     with opened(folder) as project:
         if guess:
             rows = [each.to_dict() for each in project.guess(guess, **options)]
             note("These are guesses, and are not stored." if rows else "No attraction that has other facts lacks this.")
-            print_rows(rows, form, ("head", "name", "relation", "tail", "status"))
+            print_rows(rows, form, ("head", "name", "relation", "tail", "lead", "status"))
             return
         embedding = project.embed(source, **options)
     if out:

@@ -1,16 +1,21 @@
 """Files without a header, as graphs are usually shared: a triple or an edge on each line."""
 
 import csv
+import logging
 import re
+from itertools import chain
 from pathlib import Path
 
 from sightgraph.core.errors import InputError
 from sightgraph.core.names import clean
 from sightgraph.sources.read import printable, read_text
 
+log = logging.getLogger(__name__)
+
 Line = tuple[int, list[str]]
 
 _REMARK = re.compile(r"[#%](?: |$)")
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e-?\d+)?")
 _TRIPLE = ("head", "subject"), ("relation", "predicate"), ("tail", "object")
 _NODE = re.compile(r"source|target|src|dst|from|to|(?:from|to)?[ _]?node[ _]?(?:id)?[ _]?[12]?")
 
@@ -19,7 +24,7 @@ def read_lines(path: Path) -> tuple[list[Line], bool]:
     """Each line's number and cells, split at tabs, commas, semicolons or spaces: the first that most lines have.
 
     Empty lines, and remarks after "# " or "% ", are passed over. A header puts the cells in their usual order.
-    Also says whether they are edges, by that header or by having two cells.
+    Also says whether they are edges, by that header or by their cells.
     """
     texts = enumerate(re.split(r"\r\n?|\n", read_text(path)), 1)
     filled = [(number, text) for number, text in texts if text.strip(" \t,;") and not _REMARK.match(text)]
@@ -39,7 +44,21 @@ def read_lines(path: Path) -> tuple[list[Line], bool]:
         return lines[1:], True
     if len(first) == 3 and all(map(_NODE.fullmatch, first[::2])) and first[1] in _TRIPLE[1]:
         return lines[1:], False
-    return lines, len(first) == 2
+    rest = [cells for _, cells in lines[1:1000]]
+    if len(rest) > 1 and all(map(_NUMBER.fullmatch, chain(*rest))) and not all(map(_NUMBER.fullmatch, first)):
+        log.info("%s: row %d is taken for a header, as all the others are numbers.", path.name, lines[0][0])
+        lines = lines[1:]
+    return lines, bool(lines) and (len(lines[0][1]) == 2 or _are_weighted(path, [cells for _, cells in lines[:1000]]))
+
+
+def _are_weighted(path: Path, rows: list[list[str]]) -> bool:
+    """Two columns of the same nodes, and then numbers. Whole numbers throughout may as well be numbered triples."""
+    if not all(len(row) == 3 and _NUMBER.fullmatch(row[2]) for row in rows):
+        return False
+    if all(cell.isdigit() for cell in chain(*rows)):
+        log.info("%s: three whole numbers are a triple, or with --model node2vec an edge and its weight.", path.name)
+        return False
+    return not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
 
 
 def _cells(text: str, separator: str | None) -> list[str]:

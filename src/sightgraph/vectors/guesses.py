@@ -51,16 +51,20 @@ def guess_facts(graph: Graph, relations: Sequence[str], options: EmbedOptions, p
         # A place that nothing is known of gives no ground for a guess.
         lacking = np.setdiff1d(np.intersect1d(train[:, ::2], np.arange(graph.attraction_count)), rows[:, 0])
         space = Space(vectors, values, int(rows[0, 1]))
-        tested, found = (
-            list(zip(each.tolist(), values[space.best(each, TAIL, 1)[0][:, 0]].tolist(), strict=True))
-            for each in (hidden[name], lacking)
+        tested = list(
+            zip(hidden[name].tolist(), values[space.best(hidden[name], TAIL, 1)[0][:, 0]].tolist(), strict=True)
         )
+        best, scores = space.best(lacking, TAIL, 2)
+        found = zip(lacking.tolist(), values[best[:, 0]].tolist(), (scores[:, 0] - scores[:, -1]).tolist(), strict=True)
         accuracy = round(sum(pair in true for pair in tested) / len(tested), 2) if tested else None
         if tested:
             commonest = np.mean([(head, np.bincount(rows[:, 2]).argmax()) in true for head, _ in tested])
             message = "%s: %.0f%% of the guesses for %d hidden facts were right; the commonest value would get %.0f%%."
             log.info(message, name, 100 * (accuracy or 0), len(tested), 100 * commonest)
-        guesses += [Guess(graph.entities[h], name, graph.entities[t], graph.labels[h][0], accuracy) for h, t in found]
+        guesses += [
+            Guess(graph.entities[h], name, graph.entities[t], graph.labels[h][0], round(lead, 3), accuracy)
+            for h, t, lead in found
+        ]
     return guesses
 
 

@@ -1,5 +1,6 @@
 """Graphs to embed: a folder of splits, a file of triples or edges, or the project's own graph."""
 
+import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +17,10 @@ from sightgraph.sources.lines import Line, read_lines
 from sightgraph.sources.read import printable
 from sightgraph.text.parse.numbers import parse_decimal
 
+log = logging.getLogger(__name__)
+
 UNSEEN = -1
+SPLITS = "train.txt", "valid.txt", "test.txt"
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,9 @@ class Triples:
 
 def read_folder(folder: Path) -> Triples:
     """train.txt, and valid.txt and test.txt if they are there."""
-    paths = [folder / f"{name}.txt" for name in ("train", "valid", "test")]
+    paths = [folder / name for name in SPLITS]
+    if not paths[1].exists():
+        log.info("There is no valid.txt, so training runs to its last epoch.")
     return index_triples(
         *(checked(path, read_lines(path)[0], 3) if path.exists() or path == paths[0] else [] for path in paths)
     )
@@ -50,10 +56,16 @@ def checked(path: Path, lines: Sequence[Line], *widths: int) -> list[list[str]]:
     """The cells of lines that must all have one of these widths."""
     source = printable(path.name)
     if not lines:
-        raise InputError.about(source, "the file is empty. Fill it, or remove it if it is an optional split")
+        raise InputError.about(
+            source, "the file is empty, or has only a header. Fill it, or remove it if it is an optional split"
+        )
     wanted = "a head, a relation and a tail" if widths == (3,) else "two nodes and perhaps a weight"
     problems = [
-        Problem(source, f"expected {wanted}, but found {sum(map(bool, cells))} values. Separate them by tabs", number)
+        Problem(
+            source,
+            f"expected {wanted}, but found {sum(map(bool, cells))} values. Check for an empty cell or a stray separator",
+            number,
+        )
         for number, cells in lines
         if len(cells) not in widths or not all(cells)
     ]
@@ -84,7 +96,11 @@ def index_edges(path: Path, lines: Sequence[Line]) -> tuple[list[str], Subgraph]
         except CellError:
             weight = math.nan
         if not weight >= 0:
-            raise InputError.about(printable(path.name), f"the weight {cells[2][:80]!r} is no number from 0 up", number)
+            raise InputError.about(
+                printable(path.name),
+                f"the weight {cells[2][:80]!r} is no number from 0 up. For triples, name their folder",
+                number,
+            )
         weights.append(weight)
     nodes = sorted({row[end] for row in rows for end in (0, 1)})
     indices = {name: index for index, name in enumerate(nodes)}

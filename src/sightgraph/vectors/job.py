@@ -54,6 +54,7 @@ def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> E
     if not len(data.train):
         raise SightgraphError("The graph has no triples to embed. Import categories, places, triples or reviews.")
     if options.model == NODE2VEC:
+        log.info("node2vec ignores relations, so it is trained on the edges alone and no links are tested.")
         return _walk(data.entities, data.as_edges(), options, progress)
     model, config = options.model or "transd", options.translation()
     if "sampling" in options.settings and config.loss != "margin":
@@ -72,12 +73,16 @@ def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> E
         log.info(
             "%s name something unseen in training, and count as blind guesses.", counted(int(unseen), "test triple")
         )
+    if leaked := len(set(map(tuple, data.test.tolist())) & set(map(tuple, data.train.tolist()))):
+        log.warning("Also in training, which flatters the figures: %s.", counted(leaked, "test triple"))
+    unused = ("negatives", "sharpness") if config.loss == "margin" else ("sampling",)
+    settings = {name: value for name, value in asdict(config).items() if name not in unused}
     report |= {
         "triples_per_second": round(len(data.train) * len(training.losses) / training.seconds),
         "training_seconds": round(training.seconds, 2),
         **{"epochs_run": len(training.losses), "best_epoch": training.best_epoch},
         **{"entities": len(data.entities), "relations": len(data.relations), "triples": len(data.train)},
-        **{"false_negatives": false_negatives(data), "seed": options.seed, "settings": asdict(config)},
+        **{"false_negatives": false_negatives(data), "seed": options.seed, "settings": settings},
     }
     others = training.vectors.arrays() | {"relation_ids": np.array(data.relations), "norm": np.array(config.norm)}
     return Embedding(data.entities, others.pop("entities"), others, report)

@@ -14,11 +14,15 @@ from sightgraph.core.arrays import Arrays, Floats
 from sightgraph.core.checks import check_whole
 from sightgraph.core.errors import ConfigError, NotFoundError
 from sightgraph.embed.ranking import top_k
+from sightgraph.vectors.inputs import SPLITS
 
 _UNSAFE = re.compile(r"[\s%]")
 
 
-def check_output(path: Path) -> None:
+def check_output(path: Path, source: Path | None) -> None:
+    read = [] if source is None else [source, *(source / name for name in SPLITS)]
+    if path.exists() and any(each.exists() and path.samefile(each) for each in read):
+        raise ConfigError(f"{path} is an input. Save the vectors under another name.")
     if path.suffix not in (".npz", ".txt", ".vec"):
         raise ConfigError(f"Name the file .npz for NumPy, or .txt or .vec for word2vec text, not {path.name!r}.")
     if not path.absolute().parent.is_dir():
@@ -33,10 +37,11 @@ class Embedding:
     vectors: Floats = field(repr=False)
     others: Arrays = field(repr=False)
     report: dict[str, Any]
+    source: Path | None = None
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """By the file's extension. In word2vec text, white space and % in an id are percent-encoded."""
-        check_output(path := Path(path).expanduser())
+        check_output(path := Path(path).expanduser(), self.source)
         if path.suffix == ".npz":
             np.savez(path, allow_pickle=False, ids=np.array(self.ids), vectors=self.vectors, **self.others)
             return
@@ -67,12 +72,16 @@ class Embedding:
 
 
 class Guess(NamedTuple):
-    """A fact that the graph lacks. `accuracy` is the share of such guesses that were right on hidden facts."""
+    """A fact that the graph lacks. `accuracy` is the share of such guesses that were right on hidden facts.
+
+    `lead` is how much nearer the guess is than the runner-up: the smaller, the more doubtful.
+    """
 
     head: str
     relation: str
     tail: str
     name: str
+    lead: float
     accuracy: float | None
 
     def to_dict(self) -> dict[str, Any]:
