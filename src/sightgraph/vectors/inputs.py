@@ -63,7 +63,7 @@ def checked(path: Path, lines: Sequence[Line], *widths: int) -> list[list[str]]:
     problems = [
         Problem(
             source,
-            f"expected {wanted}, but found {sum(map(bool, cells))} values. Check for an empty cell or a stray separator",
+            f"expected {wanted}, but found {sum(map(bool, cells))} values. Check its separators",
             number,
         )
         for number, cells in lines
