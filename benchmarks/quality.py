@@ -25,7 +25,7 @@ BEST_CLASSIC = {
     **{"rome": 0.2038, "london": 0.1217, "beijing": 0.5228, "petaling-jaya": 0.0824, "yelp": 0.0561, "lastfm": 0.1955},
     **{"rome-cold": 0.3020, "petaling-jaya-cold": 0.0384, "yelp-cold": 0.0328},
 }
-SAMPLES, SAMPLED_USERS = 10, 500
+SAMPLES, SAMPLED_USERS = 6, 500
 GAINS = [1 / math.log2(rank + 2) for rank in range(10)]
 
 
