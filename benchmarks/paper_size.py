@@ -66,13 +66,12 @@ def main() -> None:
         print(f"{ATTRACTIONS:,} attractions, {REVIEWS:,} reviews, {users:,} users")
         # The kernels compile once after installing; that is no cost of this job.
         sightgraph(folder / "warm-up", "demo")
+        everyone = "recommend", "--users", folder / "users.csv", "-k", 30
         costs = {
             "import attractions": sightgraph(project, "import", "attractions", folder / "attractions.csv"),
             "import reviews": sightgraph(project, "import", "reviews", folder / "reviews.csv"),
             "train kg-cf": sightgraph(project, "train", "--model", "kg-cf"),
-            "top 30 for all": sightgraph(
-                project, "recommend", "--users", folder / "users.csv", "-k", 30, "--format", "csv", output=lists
-            ),
+            "top 30 for all": sightgraph(project, *everyone, "--model", "kg-cf", "--format", "csv", output=lists),
         }
         with lists.open() as file:
             if (rows := sum(1 for _ in file) - 1) != 30 * users:

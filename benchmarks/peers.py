@@ -78,10 +78,6 @@ def gensim(folder, output):
     def embed(edges):
         graph = Graph(edges.tolist(), directed=False, weighted=False, verbose=False)
         model = Node2Vec(graph, dim=128, walk_length=80, window=10, p=0.25, q=0.25, workers=THREADS, negative=5)
-        # It counts every node once, and so draws negatives uniformly. Drawn by degree, as in word2vec, F1 is higher.
-        for node, degree in zip(*np.unique(edges, return_counts=True), strict=True):
-            model.wv.set_vecattr(int(node), "count", degree)
-        model.make_cum_table()
         model.train(epochs=10, verbose=False)
         return model
 
