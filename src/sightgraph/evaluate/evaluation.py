@@ -123,7 +123,7 @@ def _list_test(held: Holdout, answers: dict[str, _Answers]) -> ListTest:
         )
         for name, each in answers.items()
     ]
-    bands = _bands(split.histories.total(split.histories.liked), ndcgs, gains)
+    bands = _bands(split.histories.like_counts, ndcgs, gains)
     graph_gain = gain("auto", WITHOUT_GRAPH, 1) if "auto" in ndcgs else None
     counts = len(split.graph.log), len(split.wanted), held.testable
     return ListTest(held.kind, held.method, *counts, best, rows, bands, graph_gain)

@@ -53,6 +53,11 @@ class Visits:
     def liked(self) -> Flags:
         return self.strengths >= LIKE_RATING
 
+    @cached_property
+    def like_counts(self) -> Floats:
+        """The number of likes in each row."""
+        return self.total(self.liked)
+
     def total(self, values: Floats | Flags) -> Floats:
         """Sum a value of each entry over each row."""
         return np.bincount(self.rows, values, len(self)).astype(np.float64)

@@ -38,7 +38,7 @@ class Ranker:
         return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), self._blocks(histories)))
 
     def _rank(self, scorer: Scores, block: Visits, k: int) -> Iterator[Ranking]:
-        has_likes = block.total(block.liked) > 0
+        has_likes = block.like_counts > 0
         for row, scores in enumerate(scorer.score(block, self._candidates, k)):
             visited = self._columns[block.attractions[block.span(row)]]
             visited = visited[visited >= 0]

@@ -36,7 +36,7 @@ class Split:
         """Hide some rows of the log. The users to test have a like among `targets`, and one that is not hidden."""
         rest, wanted = graph.without(hidden), graph.log.keep(targets).visits(len(graph.users))
         wanted = wanted.keep(wanted.liked)
-        users = np.flatnonzero((np.diff(wanted.offsets) > 0) & (rest.visits.total(rest.visits.liked) > 0))
+        users = np.flatnonzero((np.diff(wanted.offsets) > 0) & (rest.visits.like_counts > 0))
         return cls(rest, wanted.select(users), among)
 
     def sample(self, most_users: int, rng: np.random.Generator) -> "Split":

@@ -58,7 +58,8 @@ def guess_facts(graph: Graph, relations: Sequence[str], options: EmbedOptions, p
         found = zip(lacking.tolist(), values[best[:, 0]].tolist(), (scores[:, 0] - scores[:, -1]).tolist(), strict=True)
         accuracy = round(sum(pair in true for pair in tested) / len(tested), 2) if tested else None
         if tested:
-            commonest = np.mean([(head, np.bincount(rows[:, 2]).argmax()) in true for head, _ in tested])
+            usual = np.bincount(rows[:, 2]).argmax()
+            commonest = np.mean([(head, usual) in true for head, _ in tested])
             message = "%s: %.0f%% of the guesses for %d hidden facts were right; the commonest value would get %.0f%%."
             log.info(message, name, 100 * (accuracy or 0), len(tested), 100 * commonest)
         guesses += [

@@ -91,11 +91,11 @@ def embed_triples(data: Triples, options: EmbedOptions, progress: Progress) -> E
 def _validator(data: Triples) -> Callable[[TranslationVectors], float] | None:
     """Filtered MRR, on a fixed sample of the validation triples. The filter knows nothing of the test."""
     usable = np.unique(data.valid[(data.valid != UNSEEN).all(axis=1)], axis=0)
-    sample, ranker = (
-        np.random.default_rng(0).permutation(usable)[:_VALIDATED],
-        LinkRanker(np.vstack([data.train, usable])),
-    )
-    return (lambda vectors: float(np.mean(1 / ranker.ranks(vectors, sample)[1]))) if len(sample) else None
+    if not len(usable):
+        return None
+    sample = np.random.default_rng(0).permutation(usable)[:_VALIDATED]
+    ranker = LinkRanker(np.vstack([data.train, usable]))
+    return lambda vectors: float(np.mean(1 / ranker.ranks(vectors, sample)[1]))
 
 
 def _walk(nodes: list[str], graph: Subgraph, options: EmbedOptions, progress: Progress) -> Embedding:

@@ -84,7 +84,7 @@ class Evidence:
         self._by_trait = Rows.of(csr_array((self.traits.averaged * weights).T))
         self._by_user = Rows.of(csr_array(graph.fans.T))
         self._by_place = Rows.of(graph.fans)
-        self._damping = ((graph.visits.total(graph.visits.liked) + 2) ** -0.7).astype(np.float32)
+        self._damping = ((graph.visits.like_counts + 2) ** -0.7).astype(np.float32)
 
     def shelf(self, name: str) -> Shelf:
         return self._visited if name == VISITED else self._new

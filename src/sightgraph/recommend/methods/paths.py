@@ -42,7 +42,7 @@ class PathsScorer:
         renown = fame(graph)
         pull = graph.fan_counts + renown / renown.mean() / 2
         self._popularity = (pull / pull.sum()).astype(np.float32)
-        others = graph.visits.total(graph.visits.liked) - 1
+        others = graph.visits.like_counts - 1
         self._onward = _scaled(np.where(others > 0, 1 / np.maximum(others, 1), 0), self._fans.T.tocsr())
         visitors = self._fans @ (others > 0)
         self._share = (1 - config.restart) / (visitors + config.smoothing)

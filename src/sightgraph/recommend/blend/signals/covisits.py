@@ -24,7 +24,7 @@ class Covisits:
         fans = graph.fan_counts
         rarity = np.log(1 + len(graph.users) / (fans + 1))
         self._weights = np.column_stack([np.ones(len(fans)), 1 / (fans + 2), (fans + 2) ** -0.5, rarity])
-        sizes = [graph.visits.total(graph.visits.liked), np.sqrt(rarity**2 @ graph.fans)]
+        sizes = [graph.visits.like_counts, np.sqrt(rarity**2 @ graph.fans)]
         self._sizes = np.column_stack(sizes).astype(np.float32)
 
     def __call__(self, likes: Likes, candidates: Indices) -> Features:

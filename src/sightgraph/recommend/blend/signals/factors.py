@@ -55,7 +55,7 @@ class Ease:
     def __init__(self, graph: Graph, arrays: Arrays) -> None:
         self._vectors, values = as_points(np.nan_to_num(arrays["attraction_ease"])), arrays["ease_values"]
         squares = self._vectors**2
-        residual = (graph.fans @ (graph.visits.total(graph.visits.liked) > 1) - squares @ values).clip(0)
+        residual = (graph.fans @ (graph.visits.like_counts > 1) - squares @ values).clip(0)
         self._terms = {}
         for ridge in _RIDGES:
             shrunk, rest = values / (values + ridge), 1 / (ridge + values[-1] / 2)

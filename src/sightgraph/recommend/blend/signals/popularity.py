@@ -30,7 +30,7 @@ def catalogue_features(graph: Graph) -> Features:
 class Popularity:
     def __init__(self, graph: Graph) -> None:
         log, count, total = graph.log, graph.attraction_count, graph.fan_counts.sum()
-        sizes = graph.visits.total(graph.visits.liked)
+        sizes = graph.visits.like_counts
 
         def rescaled(counts: Floats) -> Floats:
             return np.asarray(counts * total / max(counts.sum(), 1e-9))
