@@ -26,6 +26,7 @@ from sightgraph.cli import (
     service,
     serving,
     tagging,
+    upkeep,
 )
 from sightgraph.cli.output import say
 from sightgraph.cli.terminal import note
@@ -48,6 +49,7 @@ for _command in (
     *(data.search, data.show, data.stats, exporting.export, data.sources, data.hide),
     *(fusing.quality, fusing.doubts, fusing.parts, fusing.merge, fusing.split),
     *(extracting.extract, extracting.facts),
+    *(upkeep.backup, upkeep.restore, upkeep.check),
 ):
     app.command()(_command)
 collecting.app.command()(crawling.site)

@@ -1,18 +1,20 @@
 """The project's model files: models/NAME.npz."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from sightgraph.core.errors import StoreError
 from sightgraph.core.model import TrainedModel
 from sightgraph.store.arrays import read_arrays, write_arrays
 
+MODELS = "models"
 MODEL_FORMAT = 1
 _HEADER = "name", "settings", "seed", "revision", "attraction_ids", "user_ids", "summary"
 
 
 class ModelFiles:
     def __init__(self, project: Path) -> None:
-        self._folder = project / "models"
+        self._folder = project / MODELS
         self._loaded: dict[str, tuple[tuple[int, int], TrainedModel]] = {}
 
     def save(self, model: TrainedModel) -> None:
@@ -21,19 +23,24 @@ class ModelFiles:
 
     def stamps(self) -> dict[str, tuple[int, int]]:
         """For each stored model, what changes when its file is replaced."""
-        found = ((path.stem, path.stat()) for path in self._folder.glob("*.npz"))
-        return {name: (status.st_ino, status.st_mtime_ns) for name, status in found}
+        found = ((path.stem, _stamp(path)) for path in self._folder.glob("*.npz"))
+        return {name: stamp for name, stamp in found if stamp}
 
     def load(self, name: str) -> TrainedModel | None:
         """The model, or None if it was never trained. A file is read again only once it is replaced."""
         path = self._folder / f"{name}.npz"
-        if not path.exists():
+        if (stamp := _stamp(path)) is None:
             return None
-        status = path.stat()
-        stamp = status.st_ino, status.st_mtime_ns
         if name not in self._loaded or self._loaded[name][0] != stamp:
             self._loaded[name] = stamp, _read(path)
         return self._loaded[name][1]
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns
+    return None
 
 
 def _read(path: Path) -> TrainedModel:
@@ -42,7 +49,7 @@ def _read(path: Path) -> TrainedModel:
         header, arrays = read_arrays(path)
     except StoreError as error:
         raise StoreError(f"{error} {advice}") from error
-    if (found := header.get("format", 0)) > MODEL_FORMAT:
+    if (found := header.get("format", 0)) not in range(MODEL_FORMAT + 1):
         raise StoreError(f"{path} has model format {found}, and this sightgraph reads up to {MODEL_FORMAT}. {advice}")
     if missing := [name for name in _HEADER if name not in header]:
         raise StoreError(f"{path} is damaged: its header lacks {missing[0]}. {advice}")

@@ -1,0 +1,80 @@
+"""The tables of each format of the project's database."""
+
+import sqlite3
+from pathlib import Path
+
+from sightgraph.core.errors import StoreError
+
+# Each source keeps its own rows, so that replacing or removing one restores what the others say.
+# `awaited` has the names and place of each absent attraction that stored reviews or triples refer to.
+# A triple's `head_id` and `tail_id` are the attractions that its ends meant when it was imported.
+_FORMAT_1 = """
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT,
+    digest TEXT NOT NULL, rows INTEGER NOT NULL, imported TEXT NOT NULL, options TEXT NOT NULL,
+    origin INTEGER, retired INTEGER NOT NULL DEFAULT 0
+);
+CREATE TABLE attractions (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, id TEXT NOT NULL, fields TEXT NOT NULL,
+    PRIMARY KEY (source, id)
+);
+CREATE INDEX attractions_by_id ON attractions (id);
+CREATE TABLE awaited (id TEXT PRIMARY KEY, fields TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE reviews (
+    id INTEGER PRIMARY KEY, source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, user TEXT NOT NULL,
+    attraction TEXT NOT NULL, rating REAL, time TEXT, comment TEXT, extra TEXT
+);
+CREATE INDEX reviews_by_source ON reviews (source);
+CREATE INDEX reviews_by_user ON reviews (user, attraction);
+CREATE TABLE triples (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, head TEXT NOT NULL,
+    relation TEXT NOT NULL, tail TEXT NOT NULL, head_id TEXT, tail_id TEXT,
+    PRIMARY KEY (source, head, relation, tail)
+)
+"""
+# `fused` leads from each other id of an attraction to its main one. It and `doubts` are worked out after
+# every change of the catalogues, from the rows and from the user's `decisions`. A row of `facts` has the
+# checksum of the description or comment that it was extracted from, and counts only while that text is there.
+_FORMAT_2 = """
+CREATE TABLE fused (id TEXT PRIMARY KEY, main TEXT NOT NULL, reason TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX fused_by_main ON fused (main);
+CREATE TABLE doubts (first TEXT NOT NULL, second TEXT NOT NULL, score REAL NOT NULL, reason TEXT NOT NULL);
+CREATE TABLE decisions (first TEXT NOT NULL, second TEXT NOT NULL, same INTEGER NOT NULL, PRIMARY KEY (first, second));
+CREATE TABLE facts (
+    attraction TEXT NOT NULL, relation TEXT NOT NULL, value TEXT NOT NULL, sentence TEXT NOT NULL,
+    confidence REAL NOT NULL, origin TEXT NOT NULL, user TEXT, time TEXT, checksum INTEGER
+);
+CREATE INDEX facts_by_attraction ON facts (attraction);
+CREATE INDEX facts_by_user ON facts (user) WHERE user NOT NULL;
+CREATE TABLE hidden (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE erased (digest TEXT PRIMARY KEY, seconds REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE rejected (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, cause TEXT NOT NULL, row INTEGER, heading TEXT
+)
+"""
+_FORMATS = _FORMAT_1, _FORMAT_2
+"""What each format adds to the one before."""
+FORMAT = len(_FORMATS)
+
+
+class NewerFormatError(StoreError):
+    """A later release wrote it."""
+
+
+def format_of(connection: sqlite3.Connection, folder: Path) -> int:
+    """0 until the first write has landed."""
+    found: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise NewerFormatError(
+            f"The project in {folder} has format {found}, and this sightgraph reads up to {FORMAT}. Upgrade sightgraph."
+        )
+    return found
+
+
+def upgrade(connection: sqlite3.Connection, found: int, *, lasting: bool) -> None:
+    """Add what later formats brought: to the file, or else as empty tables that only this connection sees."""
+    for statement in (each for added in _FORMATS[found:] for each in added.split(";")):
+        connection.execute(statement if lasting else statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
+    if lasting and found < FORMAT:
+        connection.execute(f"PRAGMA user_version = {FORMAT}")

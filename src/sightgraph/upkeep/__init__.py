@@ -1,0 +1,1 @@
+"""Looking after a project: backups, restores and checks."""
