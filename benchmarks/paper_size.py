@@ -5,58 +5,14 @@
 Each step is the command in a process of its own, so start-up, loading and writing all count.
 """
 
-import csv
 import statistics
 import tempfile
 from pathlib import Path
 
-import numpy as np
 from commands import measure, sightgraph
+from worlds import ATTRACTIONS, REVIEWS, generate
 
-ATTRACTIONS, REVIEWS, CITIES = 9_100, 236_000, 300
 PAPER_SECONDS = 161
-
-
-def write(path: Path, header: str, rows) -> None:
-    with path.open("w", newline="") as file:
-        csv.writer(file).writerows([header.split(), *rows])
-
-
-def generate(folder: Path) -> int:
-    """Skewed popularity, many one-review users and a few with hundreds. Gives the number of users."""
-    rng = np.random.default_rng(0)
-
-    def skewed(values: int, count: int) -> np.ndarray:
-        weights = 1 / (np.arange(values) + 5)
-        return rng.choice(values, count, p=weights / weights.sum())
-
-    cities, categories, periods = (skewed(values, ATTRACTIONS) for values in (CITIES, 60, 14))
-    write(
-        folder / "attractions.csv",
-        "id name province city district category dynasty price rating opening_hours",
-        (
-            (
-                *(index, f"Sight {index}", f"P{city % 31}", f"C{city}", f"C{city}-{rng.integers(4)}"),
-                *(f"K{categories[index]}|K{rng.integers(60)}", f"D{periods[index]}", rng.integers(20) * 10),
-                *(rng.integers(30, 51) / 10, f"08:00-{rng.integers(16, 23)}:00"),
-            )
-            for index, city in enumerate(cities)
-        ),
-    )
-    lengths = np.minimum(rng.zipf(1.9, REVIEWS), 500)
-    lengths = lengths[: np.searchsorted(np.cumsum(lengths), REVIEWS) + 1]
-    lengths[-1] -= lengths.sum() - REVIEWS
-    draws = iter(skewed(ATTRACTIONS, 3 * REVIEWS).tolist())
-    reviews = []
-    for user, length in enumerate(lengths):
-        visited = set()
-        while len(visited) < length:
-            visited.add(next(draws))
-        ratings = rng.choice([1, 2, 3, 4, 5], length, p=[0.02, 0.03, 0.1, 0.3, 0.55])
-        reviews += [(user, attraction, rating) for attraction, rating in zip(visited, ratings, strict=True)]
-    write(folder / "reviews.csv", "user attraction rating", reviews)
-    write(folder / "users.csv", "user", ([user] for user in range(len(lengths))))
-    return len(lengths)
 
 
 def main() -> None:

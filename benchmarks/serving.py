@@ -23,7 +23,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from commands import sightgraph
-from paper_size import generate
+from worlds import generate
 
 from sightgraph import Project
 

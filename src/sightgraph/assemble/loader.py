@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -10,10 +11,11 @@ from pathlib import Path
 from sightgraph.assemble.builder import build_graph
 from sightgraph.assemble.extracted import standing
 from sightgraph.assemble.merge import by_id, merge_attractions, merge_reviews, overlay
-from sightgraph.core.names import fold
+from sightgraph.core.names import clean, fold
 from sightgraph.core.records import Attraction, Review
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.places import Places
+from sightgraph.graph.visits import Visits
 from sightgraph.store.database import open_store
 from sightgraph.store.identities import Mains
 from sightgraph.store.snapshot import load_snapshot, save_snapshot
@@ -51,6 +53,14 @@ def stored_attractions(store: Store, mains: Mains = None) -> list[Attraction]:
 def load_reviews(folder: Path) -> list[Review]:
     with open_store(folder) as store:
         return merge_reviews(store.reviews(with_text=True))
+
+
+def stored_histories(folder: Path, graph: Graph, users: Sequence[str]) -> Visits:
+    """As the store has them now, which may be later than the graph was built."""
+    cleaned = list(map(clean, users))
+    with open_store(folder) as store:
+        reviews = [merge_reviews(store.reviews_by(user)) if user and user.isprintable() else [] for user in cleaned]
+    return graph.histories_of(cleaned, reviews)
 
 
 class GraphLoader:

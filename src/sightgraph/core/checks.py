@@ -1,6 +1,7 @@
 """Checks of settings and options, each with a message that gives the allowed range."""
 
 from collections.abc import Mapping
+from functools import cache
 from inspect import signature
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -12,11 +13,15 @@ T = TypeVar("T")
 
 def from_settings(config: type[T], settings: Mapping[str, Any], owner: str) -> T:
     """A dataclass from keyword settings; a misspelt one is refused with the list of those that exist."""
-    known = sorted(signature(config).parameters)
     for key in settings:
-        if key not in known:
+        if key not in (known := _settings_of(config)):
             raise ConfigError(f"{owner} has no setting {key!r}. Its settings are: {', '.join(known) or 'none'}.")
     return config(**settings)
+
+
+@cache
+def _settings_of(config: type) -> list[str]:
+    return sorted(signature(config).parameters)
 
 
 def check_whole(name: str, value: object, low: int, high: int) -> None:

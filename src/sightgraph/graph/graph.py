@@ -80,10 +80,13 @@ class Graph:
     def user_indices(self) -> dict[str, int]:
         return {user: index for index, user in enumerate(self.users)}
 
+    def histories_of(self, users: Sequence[str], reviews: Sequence[Sequence[Review]]) -> Visits:
+        """The histories that each user's reviews make, which may be newer than the graph."""
+        histories = ReviewLog.of_users(reviews, self.places.by_id).visits(len(users))
+        return replace(histories, users=np.array([self.user_indices.get(user, -1) for user in users], int))
+
     def history_of(self, user: str, reviews: Sequence[Review]) -> Visits:
-        """The history that these reviews make, which may be newer than the graph."""
-        history = ReviewLog.of_user(reviews, self.places.by_id).visits(1)
-        return replace(history, users=np.array([self.user_indices.get(user, -1)]))
+        return self.histories_of([user], [reviews])
 
     @cached_property
     def places(self) -> Places:

@@ -24,14 +24,16 @@ class ReviewLog:
     terms: Indices
 
     @classmethod
-    def of_user(cls, reviews: Sequence[Review], indices: Mapping[str, int]) -> "ReviewLog":
-        """One user's reviews, as user 0, of the attractions that have an index."""
-        known = sorted(
-            (each for each in reviews if each.attraction in indices), key=lambda each: each.seconds or -np.inf
-        )
-        attractions = np.array([indices[each.attraction] for each in known], np.int32)
-        ratings, seconds = np.array([(each.rating, each.seconds) for each in known], float).reshape(-1, 2).T
-        return cls(np.zeros_like(attractions), attractions, ratings, seconds, np.empty((0, 2), np.int32))
+    def of_users(cls, reviews: Sequence[Sequence[Review]], indices: Mapping[str, int]) -> "ReviewLog":
+        """Each user's reviews, of the attractions that have an index. The users are numbered in this order."""
+        rows = [
+            (user, indices[each.attraction], each.rating, each.seconds)
+            for user, own in enumerate(reviews)
+            for each in sorted(own, key=lambda each: each.seconds or -np.inf)
+            if each.attraction in indices
+        ]
+        users, attractions, ratings, seconds = np.array(rows, float).reshape(-1, 4).T
+        return cls(users.astype(np.int32), attractions.astype(np.int32), ratings, seconds, np.empty((0, 2), np.int32))
 
     def __len__(self) -> int:
         return len(self.users)
@@ -56,9 +58,9 @@ class ReviewLog:
         # The sort is stable, so the last of each pair is its latest rated review.
         pairs = self.pairs()
         order = np.lexsort((~np.isnan(self.ratings), pairs))
-        starts = np.flatnonzero(np.diff(pairs[order], prepend=-1))
-        counts = np.diff(starts, append=len(order))
-        last = order[starts + counts - 1]
+        pairs, edges = pairs[order], np.ones(len(order) + 1, bool)
+        edges[1:-1] = pairs[1:] != pairs[:-1]
+        starts, last = edges[:-1].nonzero()[0], order[edges[1:]]
         return Visits(
             users=np.arange(user_count),
             offsets=np.searchsorted(self.users[last], np.arange(user_count + 1)),

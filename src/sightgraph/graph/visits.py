@@ -93,12 +93,14 @@ class Visits:
             yield self if len(self) <= size else self.select(np.arange(start, min(start + size, len(self))))
 
     def each_without(self, entries: Indices) -> "Visits":
-        """This one history, and then a copy of it without each of these entries."""
-        count = len(self.attractions)
-        rest = np.arange(count - 1)
-        kept = np.concatenate([np.arange(count), (rest + (rest >= entries[:, None])).ravel()])
-        offsets = np.concatenate([[0], count + (count - 1) * np.arange(len(entries) + 1)])
-        return self._of(self.users.repeat(len(entries) + 1), offsets, kept)
+        """These histories, and then for each of these entries a copy of its history without it."""
+        rows = np.concatenate([np.arange(len(self)), self.rows[entries]])
+        lacking = np.concatenate([self.offsets[1:], entries])
+        lengths = self.lengths[rows]
+        lengths[len(self) :] -= 1
+        offsets = np.concatenate(([0], lengths.cumsum()))
+        kept = (self.offsets[rows] - offsets[:-1]).repeat(lengths) + np.arange(offsets[-1])
+        return self._of(self.users[rows], offsets, kept + (kept >= lacking.repeat(lengths)))
 
     def keep(self, entries: Flags) -> "Visits":
         """The same rows, with only the marked entries."""

@@ -77,9 +77,9 @@ class Network:
         return dict(zip(self.names.tolist(), self.centre.tolist(), strict=True))
 
     def __call__(self, inputs: Floats) -> Floats:
-        rows = inputs.reshape(-1, inputs.shape[-1])
-        active = np.maximum(rows @ self.hidden + self.biases, 0)
-        return np.asarray(rows @ self.linear + active @ self.outputs + self.offset).reshape(inputs.shape[:-1])
+        """Each user's (candidates, names) is a product of its own, so other users cannot change its rounding."""
+        active = np.maximum(inputs @ self.hidden + self.biases, 0)
+        return np.asarray(inputs @ self.linear + active @ self.outputs + self.offset)
 
     def gains(self, before: Floats, after: Floats) -> Floats:
         """Each input's part of f(after) - f(before): integrated gradients, which are exact for one ReLU layer."""

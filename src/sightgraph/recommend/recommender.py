@@ -4,7 +4,7 @@ import logging
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Any
 
 import numpy as np
@@ -19,13 +19,17 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.ranking import Ranker, Ranking
 from sightgraph.recommend.reasons import Explainer
 from sightgraph.recommend.results import Reason, Recommendation
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import Explanation, Scorer
 from sightgraph.recommend.variety import POOL, STAGES, varied
 from sightgraph.recommend.wording import Wording
 
 log = logging.getLogger(__name__)
 
 MOST_K = 10_000_000
+_EXPLAINED_TOGETHER = 16
+
+Details = tuple[tuple[Reason, ...], dict[str, float]]
+"""A line's reasons, and the parts of its score."""
 
 
 def user_rows(graph: Graph, users: Sequence[str]) -> Indices:
@@ -69,19 +73,21 @@ class Recommender:
         self, users: Sequence[str | None], histories: Visits, *, reasons: bool, progress: Progress = silent
     ) -> Iterator[Recommendation]:
         """The list of each user in turn. Memory does not grow with the number of users."""
-        ids, names = self._graph.attraction_ids, dict[int, str]()
-        alone = histories.blocks(1)
-        for row, ranking in enumerate(self._rankings(histories)):
-            if row % 200 == 0:
-                progress("Recommending", row, len(users))
-            user, fallback, attractions = users[row], ranking.fallback, ranking.attractions.tolist()
-            names.update((each, self._wording.name(each)) for each in attractions if each not in names)
-            details = self._explained(next(alone), ranking) if reasons else repeat(((), None))
-            lines = enumerate(zip(attractions, rounded(ranking.scores), details, strict=False), 1)
-            yield from [
-                Recommendation(user, ids[each], names[each], rank, score, why, parts, fallback)
-                for rank, (each, score, (why, parts)) in lines
-            ]
+        ids, names, rankings = self._graph.attraction_ids, dict[int, str](), self._rankings(histories)
+        blocks = histories.blocks(_EXPLAINED_TOGETHER)
+        for start in range(0, len(histories), _EXPLAINED_TOGETHER):
+            if start % (10 * _EXPLAINED_TOGETHER) == 0:
+                progress("Recommending", start, len(users))
+            some = list(islice(rankings, _EXPLAINED_TOGETHER))
+            details = self._details(next(blocks), some) if reasons else repeat(repeat(((), None)))
+            for user, ranking, own in zip(users[start : start + len(some)], some, details, strict=False):
+                fallback, attractions = ranking.fallback, ranking.attractions.tolist()
+                names.update((each, self._wording.name(each)) for each in attractions if each not in names)
+                lines = enumerate(zip(attractions, rounded(ranking.scores), own, strict=False), 1)
+                yield from [
+                    Recommendation(user, ids[each], names[each], rank, score, why, parts, fallback)
+                    for rank, (each, score, (why, parts)) in lines
+                ]
         progress("Recommending", len(users), len(users))
 
     def _rankings(self, histories: Visits) -> Iterator[Ranking]:
@@ -95,11 +101,22 @@ class Recommender:
         for each in zip(*pools, strict=True):
             yield varied(self._graph, each, amount, k)
 
-    def _explained(self, history: Visits, ranking: Ranking) -> Iterator[tuple[tuple[Reason, ...], dict[str, float]]]:
-        """Each line's reasons, and the parts of its score."""
-        scorer = self._ranker.popularity if ranking.fallback else self._scorer
+    def _details(self, histories: Visits, rankings: Sequence[Ranking]) -> Iterator[Iterator[Details]]:
+        alone, found = list(histories.blocks(1)), dict[int, Explanation]()
+        personal = [row for row, each in enumerate(rankings) if not each.fallback]
         with serial_blas():
-            explanation = scorer.explain(history, ranking.attractions)
+            if personal and (explain_all := getattr(self._scorer, "explain_all", None)):
+                some = histories if len(personal) == len(alone) else histories.select(np.array(personal))
+                found.update(
+                    zip(personal, explain_all(some, [rankings[row].attractions for row in personal]), strict=True)
+                )
+            for row, ranking in enumerate(rankings):
+                if row not in found:
+                    scorer = self._ranker.popularity if ranking.fallback else self._scorer
+                    found[row] = scorer.explain(alone[row], ranking.attractions)
+        return (self._worded(alone[row], ranking, found[row]) for row, ranking in enumerate(rankings))
+
+    def _worded(self, history: Visits, ranking: Ranking, explanation: Explanation) -> Iterator[Details]:
         table = np.array(list(explanation.parts.values()))
         # A place that a long list holds back has a lower score than its signals gave.
         totals = table.sum(axis=0)

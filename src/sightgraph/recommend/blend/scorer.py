@@ -1,6 +1,7 @@
 """Scoring with a fitted blend, and accounting for its scores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from sightgraph.recommend.scorer import PAGED_DEPTH, POPULARITY, Explanation
 _BLOCK_PAIRS = 40_000
 _TYPICAL_PLACES = 48
 _MOST_CITED = 200
+_EXPLAINED_RUN = _BLOCK_PAIRS // _MOST_CITED
 _LONG_HISTORY = 12
 
 
@@ -29,6 +31,7 @@ class BlendScorer:
         self._evidence, self._candidates = Evidence(graph, config, arrays), config.candidates
         self._networks = {shelf: Network.load(arrays, shelf) for shelf in SHELVES}
         self._families = {shelf: _families(network) for shelf, network in self._networks.items()}
+        self._names = sorted({name for names, _ in self._families.values() for name in names})
         established = self._evidence.established
         self._typical = {VISITED: _spaced(established), NEW: _spaced(~established)}
         # A fitted ranker learnt its level from hidden places, which did have visitors.
@@ -53,52 +56,67 @@ class BlendScorer:
         return scores
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
+        return self.explain_all(history, [attractions])[0]
+
+    def explain_all(self, histories: Visits, lists: Sequence[Indices]) -> list[Explanation]:
+        """What `explain` gives for each history and its list. Short histories share one pass over the signals."""
+        passes: dict[tuple[int, int], list[int]] = {}
+        for row, likes in enumerate(histories.like_counts.tolist()):
+            passes.setdefault((len(lists[row]), row if likes >= _LONG_HISTORY else -1), []).append(row)
+        found: dict[int, Explanation] = {}
+        for rows in passes.values():
+            some = histories if len(passes) == 1 else histories.select(np.array(rows))
+            found.update(
+                zip(rows, self._explained(some, np.array([lists[row] for row in rows], np.int32)), strict=True)
+            )
+        return [found[row] for row in range(len(histories))]
+
+    def _explained(self, whole: Visits, lists: Indices) -> Iterator[Explanation]:
         """A family's part is by how much its features lift the place above a typical one for this user.
 
-        What a like counts for is measured, by scoring again without it.
+        What a like counts for is measured, by scoring again without it. `lists` is (users, k).
         """
-        whole = Likes.of(history)
-        dropped = np.argsort(-whole.emphasis, kind="stable")[:_MOST_CITED]
-        cited = history.liked.nonzero()[0][dropped]
-        histories = history.each_without(cited)
-        likes = LeftOut.each(whole, dropped) if len(dropped) >= _LONG_HISTORY else Likes.of(histories)
-        names, size = self._names(attractions), _BLOCK_PAIRS // len(histories)
-        drops = np.zeros((len(history.attractions), len(attractions)))
-        parts, influence = np.zeros((len(names), len(attractions))), np.zeros((len(names), *drops.shape))
-        for shelf, columns in self._shelves(attractions):
-            own, families = self._families[shelf]
-            rows = np.array([names.index(name) for name in own])[:, None]
-            for run in (columns[start : start + size] for start in range(0, len(columns), size)):
-                candidates = attractions[None, run].astype(np.int32).repeat(len(histories), axis=0)
-                inputs, baseline = self._with_baseline(shelf, likes, candidates)
-                scores = self._scores(shelf, histories, candidates, inputs)
-                drops[cited[:, None], run] = scores[0] - scores[1:]
-                # Row 0 is what each family gains over the baseline, and the rest what it loses without a like.
-                after, inputs[0] = inputs[0].copy(), baseline
-                lifts = np.maximum(self._networks[shelf].gains(inputs, after) @ families, 0).transpose(2, 0, 1)
-                gained, lost = lifts[:, 0], lifts[:, 1:]
-                gained[own.index(POPULARITY)] += 1e-6
-                parts[rows, run] = part = scores[0] * gained / gained.sum(axis=0)
-                shares = lost / np.maximum(lost.sum(axis=1, keepdims=True), 1e-12)
-                influence[rows[..., None], cited[:, None], run] = part[:, None] * shares
-        personal: dict[str, Floats] = {
-            name: each for name, each in zip(names, influence, strict=True) if name != POPULARITY
-        }
-        return Explanation(dict(zip(names, parts, strict=True)), personal, drops)
+        own, cited, users = Likes.of(whole), whole.liked.nonzero()[0], len(whole)
+        if is_long := users == 1 and len(cited) >= _LONG_HISTORY:
+            cited = cited[dropped := np.argsort(-own.emphasis, kind="stable")[:_MOST_CITED]]
+        histories, citing = whole.each_without(cited), whole.rows[cited]
+        likes = LeftOut.each(own, dropped) if is_long else Likes.of(histories)
+        owners, established = np.concatenate([np.arange(users), citing]), self._evidence.established.take(lists)
+        shelves = {shelf: on for shelf, on in ((VISITED, established), (NEW, ~established)) if on.any()}
+        drops = np.zeros((len(whole.attractions), lists.shape[1]))
+        parts, influence = np.zeros((len(self._names), *lists.shape)), np.zeros((len(self._names), *drops.shape))
+        for (shelf, on), start in product(shelves.items(), range(0, lists.shape[1], _EXPLAINED_RUN)):
+            run, (names, families) = slice(start, start + _EXPLAINED_RUN), self._families[shelf]
+            candidates, rows = lists[owners, run], np.array([self._names.index(name) for name in names])
+            inputs, baseline = self._with_baseline(shelf, own, likes, candidates)
+            scores = self._scores(shelf, histories, candidates, inputs) * on[owners, run]
+            drops[cited, run] += scores[citing] - scores[users:]
+            # A whole history's row has what each family gains over the baseline; the rest, what it loses with a like.
+            after, inputs[:users] = inputs[owners], baseline
+            lifts = np.maximum(self._networks[shelf].gains(inputs, after) @ families, 0)
+            gained, lost = lifts[:users], lifts[users:]
+            gained[..., names.index(POPULARITY)] += 1e-6
+            part, all_lost = scores[:users, :, None] * gained / gained.sum(axis=2, keepdims=True), np.zeros_like(gained)
+            np.add.at(all_lost, citing, lost)
+            parts[rows, :, run] += part.transpose(2, 0, 1)
+            shares = lost / np.maximum(all_lost, 1e-12)[citing]
+            influence[rows[:, None], cited, run] += (part[citing] * shares).transpose(2, 0, 1)
+        for row in range(users):
+            used = (name for shelf, on in shelves.items() if on[row].any() for name in self._families[shelf][0])
+            at, span = {name: self._names.index(name) for name in used}, whole.span(row)
+            personal: dict[str, Floats] = {name: influence[at[name], span] for name in at if name != POPULARITY}
+            yield Explanation({name: parts[at[name], row] for name in at}, personal, drops[span])
 
-    def _names(self, attractions: Indices) -> list[str]:
-        return list({name: None for shelf, _ in self._shelves(attractions) for name in self._families[shelf][0]})
-
-    def _with_baseline(self, shelf: str, likes: Likes, candidates: Indices) -> tuple[Floats, Floats]:
-        """The inputs, and the mean of those of typical places for the first history."""
-        typical, count = self._typical[shelf][None], candidates.shape[1]
-        if isinstance(likes, LeftOut):
-            return self._inputs(shelf, likes, candidates), self._inputs(shelf, likes.whole, typical)[0].mean(axis=0)
-        # For a few histories, more candidates cost less than another pass does.
-        inputs = self._inputs(
-            shelf, likes, np.concatenate([candidates, typical.repeat(len(candidates), axis=0)], axis=1)
-        )
-        return inputs[:, :count].copy(), inputs[0, count:].mean(axis=0)
+    def _with_baseline(self, shelf: str, whole: Likes, likes: Likes, candidates: Indices) -> tuple[Floats, Floats]:
+        """The inputs, and for each whole history the mean of those of typical places."""
+        typical, users, count = self._typical[shelf][None], len(whole.visits), candidates.shape[1]
+        if len(candidates) > _LONG_HISTORY:
+            inputs, usual = self._inputs(shelf, likes, candidates), self._inputs(shelf, whole, typical.repeat(users, 0))
+        else:
+            # For a few histories, more candidates cost less than another pass does.
+            both = self._inputs(shelf, likes, np.concatenate([candidates, typical.repeat(len(candidates), 0)], axis=1))
+            inputs, usual = both[:, :count].copy(), both[:users, count:]
+        return inputs, usual.mean(axis=1, keepdims=True)
 
     def _shortlisted(self, histories: Visits, attractions: Indices, most: int) -> Floats:
         """The scores of each shelf's most promising places, and 0 for the rest."""
