@@ -5,6 +5,7 @@
 The checker, the generated cases and the reference solvers are those of tests/plan. Requests go in turn to a generated
 rough catalogue, the sample's cities and the named cities of a trained project. The gain over the greedy plan and the
 CPU time are of three-day plans that start on each day of a week, in a process that has loaded the project.
+A count of 0 leaves its part out.
 """
 
 import argparse
@@ -62,7 +63,8 @@ def check(cities, count):
         tally.update(violations=len(found), stops=plan["totals"]["stops"], left_out=len(plan["left_out"]))
         if found:
             print(request, found)
-    print(f"{count} requests: {dict(tally)}")
+        if seed + 1 == count or (seed + 1) % 50 == 0:
+            print(f"{seed + 1} requests: {dict(tally)}", flush=True)
 
 
 def compare_with_best(folder, count):
@@ -110,7 +112,8 @@ def main():
         large = [(rough, "Testville"), *((real, city) for city in arguments.city)]
         for project, city in large:
             compare_with_greedy(project, city)
-        compare_with_best(f"{folder}/small", arguments.small)
+        if arguments.small:
+            compare_with_best(f"{folder}/small", arguments.small)
         check(large + [(sample, city) for city in ("Xi'an", "Beijing", "Bangkok")], arguments.requests)
 
 

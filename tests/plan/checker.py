@@ -19,7 +19,7 @@ def violations(plan, request, places):
     stops = [stop for day in plan["days"] for stop in day["stops"]]
     ids, omitted = [stop["attraction"] for stop in stops], {each["attraction"]: each for each in plan["left_out"]}
     wanted = {*request.get("must_see", ()), *request.get("pins", ())}
-    prices = [places[each]["price"] for each in ids]
+    prices = [places[stop["attraction"]]["price"] for stop in stops if "ticket_shared" not in stop["marks"]]
     spent, budget = sum(filter(None, prices)), request.get("budget", math.inf)
     rules = {
         "dates": [day["date"] for day in plan["days"]] == [str(first + timedelta(n)) for n in range(request["days"])],
@@ -85,7 +85,10 @@ def day_rules(day, plan, request, places):
             yield "a leg can be made, and is labelled", leg["minutes"] >= least and leg["source"] == "estimate"
         else:
             yield "a leg is marked as assumed", leg["minutes"] > 0 and leg["source"] == "assumed"
-    for stop in stops:
+    for at, stop in enumerate(stops):
+        if "ticket_shared" in stop["marks"]:
+            earlier = (places[each["attraction"]] for each in stops[:at])
+            yield "a shared ticket was bought", any(may_share(places[stop["attraction"]], each) for each in earlier)
         eating = pause if lunch and lunch["during"] == stop["attraction"] else 0
         for rule, holds in stop_rules(stop, places[stop["attraction"]], *times(stop), eating):
             yield f"{stop['attraction']}: {rule}", holds
@@ -136,6 +139,11 @@ def is_true_cause(cause, place, request, plan, must_sees):
     if cause == "no_room":
         return must_sees > 1 and any(stop["must_see"] for day in plan["days"] for stop in day["stops"])
     return cause in ("too_long", "hours" if place["opening_hours"] else "assumed_hours")
+
+
+def may_share(one, other):
+    ends = position(one), position(other)
+    return bool(one["price"]) and one["price"] == other["price"] and (not all(ends) or km(*ends) < 5)
 
 
 def hours_of(place):

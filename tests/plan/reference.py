@@ -60,8 +60,9 @@ def is_varied(problem, stops):
     return len(stops) <= problem.most_stops and max(map(kinds.count, kinds)) <= 3
 
 
-def affordable(problem, stops):
-    return sum(problem.prices[stop] for stop in stops) <= problem.budget
+def affordable(problem, days):
+    tickets = [{problem.tickets[stop]: problem.prices[stop] for stop in stops} for stops in days]
+    return sum(sum(each.values()) for each in tickets) <= problem.budget
 
 
 def exact(problem):
@@ -80,7 +81,7 @@ def exact(problem):
         longer = {}
         for used, plan in plans.items():
             for places, route in routes.items():
-                if not used & places and affordable(problem, used | places):
+                if not used & places and affordable(problem, plan + route):
                     keep(problem, longer, used | places, plan + route)
         plans = longer
     return max(plans.values(), key=lambda plan: merit(problem, plan))
@@ -95,7 +96,7 @@ def greedy(problem):
     """The worthiest place first, each on the day and in the position where it adds most."""
     days = [[] for _ in problem.days]
     for stop in sorted(range(len(problem.worth)), key=lambda each: -problem.prizes[each]):
-        if affordable(problem, [stop, *(each for stops in days for each in stops)]):
+        if affordable(problem, [[stop], *days]):
             tried = (
                 (day, [*stops[:at], stop, *stops[at:]])
                 for day, stops in enumerate(days)

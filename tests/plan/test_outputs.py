@@ -79,6 +79,16 @@ def test_the_command_prints_and_writes(sample, cli, tmp_path):
     assert cli(*call, "--must-see", "钟楼").code == 2
 
 
+def test_csv_has_a_foreign_price_beside_the_local_ones(town, cli):
+    town(a={"price": 5}, b={"price": 5}, castle={"price": "EUR 12.50"})
+    out = cli("plan", "--start", "2027-04-05", "--model", "popularity", "--format", "csv").out
+    prices = {
+        row["attraction"]: (row["price"], row["foreign_price"], row["foreign_currency"])
+        for row in csv.DictReader(io.StringIO(out))
+    }
+    assert (prices["a"], prices["castle"]) == (("5.0", "", ""), ("", "12.5", "EUR"))
+
+
 def test_a_missing_extra_names_its_command(sample, cli, monkeypatch):
     monkeypatch.setattr("sightgraph.core.extras.find_spec", lambda module: None)
     assert "sightgraph[plan]" in cli("plan", "--project", sample.path, "--start", "2027-04-05").err

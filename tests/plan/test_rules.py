@@ -172,6 +172,42 @@ def test_the_parts_of_a_sight_are_no_stops_of_their_own(town):
     assert "pit" in stops(plan(must_see="pit"))
 
 
+def test_a_ticket_that_a_sight_shares_with_its_part_is_paid_once_a_day(town, project, checker):
+    plan = town(
+        whole={"name": "秦始皇帝陵博物院(兵马俑)", "review_count": 9000, "price": 120, "city": "Seoul"},
+        garden={
+            "name": "秦始皇帝陵博物院-丽山园",
+            "review_count": 800,
+            "price": 120,
+            "latitude": 37.58,
+            "city": "Seoul",
+        },
+        show={"name": "兵马俑影院", "review_count": 100, "price": 50, "city": "Seoul"},
+        tower={"name": "鼓楼", "review_count": 100, "price": 120, "city": "Seoul"},
+    )
+    request = {"start": MONDAY, "days": 1, "city": "Seoul", "must_see": ["whole", "garden"], "budget": 120}
+    trip = plan(**request)
+    assert [(stop.price, stop.marks) for stop in trip.days[0].stops] == [(120, ()), (0, ("ticket_shared",))]
+    assert "  on an earlier stop's ticket\n" in trip.to_text()
+    places = {each.id: each.to_dict() for each in project.export("attractions")}
+    assert checker.violations(trip.to_dict(), request, places) == []
+    assert plan(must_see=list(places)).to_dict()["totals"]["price"] == 120 + 50 + 120
+    assert plan(days=2, pins={"whole": 1, "garden": 2}, avoid="tower").to_dict()["totals"]["price"] == 2 * 120
+
+
+@pytest.mark.parametrize(("reviews", "chosen"), [(1010, "near"), (5000, "far")])
+def test_a_sight_far_better_known_than_the_next_is_worth_a_longer_way(town, reviews, chosen):
+    first = {f"closed {at}": {"review_count": 9000 + at, "opening_hours": "Su 09:00-17:00"} for at in range(6)}
+    last = {f"minor {at}": {"review_count": 900 + at, "opening_hours": "Su 09:00-17:00"} for at in range(12)}
+    plan = town(**first, **last, far={"review_count": reviews, "latitude": 37.58}, near={"review_count": 1000})
+    assert ids(plan(hotel="near", hours="15:00-16:45")) == [[chosen]]
+
+
+def test_unknown_hours_are_taken_to_end_earlier_at_a_museum(town):
+    plan = town(**{kind: {"category": kind, "opening_hours": None} for kind in ("Museum", "Palace")})
+    assert causes(plan(TUESDAY, hours="16:30-18:00", must_see=["Museum", "Palace"])) == {"Museum": "assumed_hours"}
+
+
 def test_a_day_is_not_all_of_one_kind(town):
     halls = {f"hall {at}": {"category": "Museum", "review_count": 500} for at in range(8)}
     others = {kind: {"category": kind, "review_count": 400} for kind in ("Temple", "Park", "Market")}

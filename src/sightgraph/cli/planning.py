@@ -11,10 +11,13 @@ from sightgraph.cli.terminal import note, opened
 from sightgraph.core.errors import ConfigError, SightgraphError
 
 if TYPE_CHECKING:
-    from sightgraph.plan.trip import Trip
+    from sightgraph.plan.trip import Day, Stop, Trip
 
 _WRITERS = {".ics": "to_ical", ".gpx": "to_gpx", ".html": "to_html"}
-_COLUMNS = "date", "start", "end", "attraction", "name", "latitude", "longitude", "price", "marks"
+_COLUMNS = (
+    *("date", "start", "end", "attraction", "name", "latitude", "longitude", "price", "marks"),
+    *("foreign_price", "foreign_currency"),
+)
 
 
 def plan(
@@ -64,10 +67,15 @@ def plan(
     elif form == "json":
         print_object(trip.to_dict(), form)
     else:
-        stops = (day | stop for day in trip.to_dict()["days"] for stop in day["stops"])
-        print_rows([{name: stop[name] for name in _COLUMNS} for stop in stops], form, _COLUMNS)
+        print_rows([_row(day, stop) for day in trip.days for stop in day.stops], form, _COLUMNS)
         for each in trip.left_out:
             note(f"{each.name}: {each.reason}")
+
+
+def _row(day: "Day", stop: "Stop") -> dict[str, Any]:
+    amount, currency = stop.foreign_price or (None, None)
+    cells = stop.to_dict() | {"date": day.date.isoformat(), "foreign_price": amount, "foreign_currency": currency}
+    return {name: cells[name] for name in _COLUMNS}
 
 
 def _write(trip: "Trip", path: Path) -> None:

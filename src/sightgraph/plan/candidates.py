@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sightgraph.assemble.catalogue import Catalogue
+from sightgraph.core.arrays import Floats
 from sightgraph.core.categories import find_category
 from sightgraph.core.checks import check_whole
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.names import clean
 from sightgraph.graph.graph import Graph
 from sightgraph.plan.kinds import kinds_of
-from sightgraph.plan.naming import find_around
-from sightgraph.plan.parts import parts_among
+from sightgraph.plan.naming import find_around, renown
+from sightgraph.plan.parts import parts_among, ticket_of
 from sightgraph.plan.request import MOST_LISTED, Request
 from sightgraph.plan.visiting import Visit, position_of
 from sightgraph.recommend.filters import with_subcategories
@@ -29,6 +30,8 @@ _RANKED = 300
 _HALF_WORTH_RANK, _LEAST_WORTH = 2, 0.035
 # The first few are worth a journey, even if a handful of lesser sights would fit the same hours.
 _UNMISSABLE, _UNMISSABLE_FACTOR = 5, 1.4
+# So is a place that is twice as well known as is usual among this many of the first: ranks hide such a gap.
+_LEADING = 20
 # Minutes of a visit, and the factor on its worth. Without it, three short stops would always beat one great sight.
 _BY_LENGTH = (0, 60, 90, 180), (0, 0.85, 1, 1.3)
 # Beside a stated taste, the few sights that anyone would see keep this share of their worth.
@@ -45,9 +48,10 @@ class Wishes(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """`fallback` says that popularity ranked it, for want of anything personal."""
+    """`ticket` is the id of the place whose ticket admits to it. `fallback` says that popularity alone ranked it."""
 
     visit: Visit
+    ticket: str
     worth: float
     reasons: tuple[Reason, ...]
     fallback: bool
@@ -111,7 +115,8 @@ def gather(
         if must or at not in parts:
             general = line is not None and line.fallback
             reasons = (Reason(wording.popular(index)),) if general else line.reasons if line else ()
-            candidates.append(Candidate(visit, worth, reasons, general, must, wishes.must_sees.get(index)))
+            ticket = ticket_of(at, parts, places)
+            candidates.append(Candidate(visit, ticket, worth, reasons, general, must, wishes.must_sees.get(index)))
     return sorted(candidates, key=lambda each: (not each.must, -each.worth))[:MOST_CANDIDATES]
 
 
@@ -131,16 +136,18 @@ def _ranked(
         lists.append((_HIGHLIGHT_SHARE, recommend(request.user, k=_HIGHLIGHTS + spare, **options)))
     ranked: dict[int, tuple[float, Recommendation]] = {}
     for share, listed in lists:
-        lines = [line for line in listed if graph.places.by_id[line.attraction] not in wishes.avoided]
-        for line, worth in zip(lines, _worths(lines), strict=True):
-            known = ranked.setdefault(index := graph.places.by_id[line.attraction], (0, line))
+        lines = {at: line for line in listed if (at := graph.places.by_id[line.attraction]) not in wishes.avoided}
+        worths = _worths([line.score for line in lines.values()], renown(graph, list(lines))) if lines else []
+        for (index, line), worth in zip(lines.items(), worths, strict=True):
+            known = ranked.setdefault(index, (0, line))
             ranked[index] = max(known[0], share * worth), known[1]
     return ranked
 
 
-def _worths(lines: Sequence[Recommendation]) -> list[float]:
+def _worths(scores: Sequence[float], renowns: Floats) -> list[float]:
     """By rank, since each model's scores have a scale of their own. Equal scores share their ranks' worth."""
-    worths = _LEAST_WORTH + _HALF_WORTH_RANK / (_HALF_WORTH_RANK + np.arange(len(lines)))
-    worths[:_UNMISSABLE] *= _UNMISSABLE_FACTOR
-    ties = np.unique([line.score for line in lines], return_inverse=True)[1]
+    factors = np.sqrt(renowns / max(np.median(renowns[:_LEADING]), 1)).clip(1, _UNMISSABLE_FACTOR)
+    factors[:_UNMISSABLE] = _UNMISSABLE_FACTOR
+    worths = factors * (_LEAST_WORTH + _HALF_WORTH_RANK / (_HALF_WORTH_RANK + np.arange(len(scores))))
+    ties = np.unique(scores, return_inverse=True)[1]
     return list((np.bincount(ties, worths) / np.bincount(ties))[ties].tolist())

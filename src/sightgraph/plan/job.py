@@ -69,14 +69,15 @@ class _Diary:
         span = next(each for each in self._problem.spans[self._number][index] if each.opens <= start < each.closes)
         before, free = (route.stops[order - 1], route.ends[order - 1]) if order else (_HOTEL, self._problem.begin)
         asked = (Reason(Wording(language).say("must_see")),) if candidate.must else ()
-        price = setting.price(place)
+        is_paid = candidate.ticket in {setting.candidates[each].ticket for each in route.stops[:order]}
+        price, foreign = (0.0, None) if is_paid else (setting.price(place), setting.foreign_price(place))
         return Stop(
             *(place.id, name_in(place.names, language), self._at(start), self._at(end), candidate.visit.minutes),
             *(place.latitude, place.longitude, price, candidate.must, asked + candidate.reasons),
-            marks=(*candidate.visit.marks(span), *["price_unknown"] * (price is None)),
+            marks=(*candidate.visit.marks(span), *["price_unknown"] * (price is None), *["ticket_shared"] * is_paid),
             remark=span.remark or None,
             leg=self._leg(before, index, free, start),
-            foreign_price=setting.foreign_price(place),
+            foreign_price=foreign,
         )
 
     def _leg(self, origin: int, goal: int, free: int, due: int) -> Leg:

@@ -16,7 +16,7 @@ from sightgraph.plan.wording import Wording
 def left_out(setting: Setting, routes: Sequence[Route]) -> tuple[LeftOut, ...]:
     problem, wording = setting.problem, Wording(setting.request.language)
     planned = [stop for route in routes for stop in route.stops]
-    spent = float((problem.prices * problem.must)[planned].sum())
+    spent = sum(problem.price_of([stop for stop in route.stops if problem.must[stop]]) for route in routes)
     found = []
     for index, place in enumerate(setting.places):
         if problem.must[index] and index not in planned:

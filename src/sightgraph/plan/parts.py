@@ -1,7 +1,7 @@
 """Listings that are only a part of a larger sight, such as one pit of the Terracotta Army."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -16,13 +16,17 @@ _LARGE_MINUTES, _FAR_BETTER_KNOWN = 90, 10
 _BRACKETS = re.compile(r"[()]")
 
 
-def parts_among(places: Sequence[Attraction], coords: Floats) -> set[int]:
-    """The positions of the places that lie in another of them. `coords` is (n, 2), with NaN for unknown."""
+def parts_among(places: Sequence[Attraction], coords: Floats) -> dict[int, int]:
+    """The position of each place that lies in others of them, with that of the best known of those.
+
+    `coords` is (n, 2), with NaN for unknown.
+    """
     names = [[fold(name) for name in place.names] for place in places]
     texts = ["|".join(each) for each in names]
     renown = np.array([place.review_count or place.fame or 0 for place in places])
-    parts = set()
-    for whole, place in enumerate(places):
+    parts = {}
+    for whole in np.argsort(renown, kind="stable").tolist():
+        place = places[whole]
         km = haversine_km(tuple(coords[whole]), coords)
         stems = _stems(names[whole], place.city)
         # What never closes is a street or a quarter, and has no grounds.
@@ -37,8 +41,20 @@ def parts_among(places: Sequence[Attraction], coords: Floats) -> set[int]:
             minor = not separate and renown[part] * _FAR_BETTER_KNOWN < renown[whole]
             addressed = minor and any(f"{stem}内" in (other.address or "") for stem in stems)
             if part != whole and (named or addressed or (minor and has_grounds and km[part] <= _GROUNDS_KM)):
-                parts.add(part)
+                parts[part] = whole
     return parts
+
+
+def ticket_of(part: int, parts: Mapping[int, int], places: Sequence[Attraction]) -> str:
+    """The id of the place whose ticket admits to this one: a part that is priced like its whole lists that ticket."""
+    place, whole = places[part], parts.get(part)
+    if (
+        whole is not None
+        and place.price
+        and (places[whole].price, places[whole].currency) == (place.price, place.currency)
+    ):
+        return ticket_of(whole, parts, places)
+    return place.id
 
 
 def _stems(names: list[str], city: str | None) -> set[str]:

@@ -26,7 +26,7 @@ class Problem:
 
     A day's value is `DAY_WORTH` and the `worth` of its stops, less the `sameness` of each pair of them and the
     `effort` of each leg. `spans[day][place]` are the hours in which a visit may be made. A day has at most
-    `MOST_OF_A_KIND` stops with one number in `kinds`.
+    `MOST_OF_A_KIND` stops with one number in `kinds`, and pays only for the first with one number in `tickets`.
     """
 
     worth: Floats
@@ -37,6 +37,7 @@ class Problem:
     minutes: Floats
     lengths: Floats
     prices: Floats
+    tickets: Indices
     spans: Sequence[Sequence[Sequence[Span]]]
     begin: int
     end: int
@@ -52,6 +53,10 @@ class Problem:
     def prizes(self) -> Floats:
         """One more must-see outweighs everything else."""
         return np.asarray(self.worth + MUST_WORTH * self.must)
+
+    def price_of(self, stops: Sequence[int]) -> float:
+        """Of one day's stops."""
+        return float(sum({self.tickets[stop]: self.prices[stop] for stop in stops}.values()))
 
 
 class Route(NamedTuple):

@@ -24,7 +24,10 @@ _HASTE = 1e-7
 
 
 class _Beam(NamedTuple):
-    """A row for each route. `gains` is (routes, places): what each place would add, or -inf once it is in."""
+    """A row for each route. In `gains` and `fares`, (routes, places), is what each place would add and cost.
+
+    The gain of a place that is in already is -inf.
+    """
 
     stops: Indices
     starts: Floats
@@ -33,6 +36,7 @@ class _Beam(NamedTuple):
     score: Floats
     price: Floats
     gains: Floats
+    fares: Floats
 
 
 class DaySearch:
@@ -52,7 +56,7 @@ class DaySearch:
         gains = np.where(allowed & self._open, problem.prizes - tolls, -np.inf)
         beam = _Beam(
             *(np.array([[len(gains)]]), np.array([[problem.begin]]), np.array([[problem.begin]])),
-            *(np.array([NO_LUNCH]), np.array([DAY_WORTH]), np.zeros(1), gains[None]),
+            *(np.array([NO_LUNCH]), np.array([DAY_WORTH]), np.zeros(1), gains[None], problem.prices[None]),
         )
         found: list[tuple[float, Route]] = []
         for _ in range(problem.most_stops):
@@ -64,7 +68,7 @@ class DaySearch:
 
     def _extended(self, beam: _Beam, budget: float) -> _Beam:
         problem = self._problem
-        rows, places = np.nonzero((beam.gains > -np.inf) & (beam.price[:, None] + problem.prices <= budget))
+        rows, places = np.nonzero((beam.gains > -np.inf) & (beam.price[:, None] + beam.fares <= budget))
         last = beam.stops[rows, -1]
         chosen, starts, ends, lunch = self._timed(
             places, beam.ends[rows, -1], problem.minutes[last, places], beam.lunch[rows]
@@ -80,8 +84,9 @@ class DaySearch:
             np.column_stack([beam.stops[rows], places]),
             np.column_stack([beam.starts[rows], starts[kept]]),
             np.column_stack([beam.ends[rows], ends[kept]]),
-            *(lunch[kept], score[kept], beam.price[rows] + problem.prices[places]),
+            *(lunch[kept], score[kept], beam.price[rows] + beam.fares[rows, places]),
             np.where(sated & (problem.kinds == kind), -np.inf, beam.gains[rows] - self._sameness[places]),
+            np.where(problem.tickets[places, None] == problem.tickets, 0, beam.fares[rows]),
         )
 
     def _timed(

@@ -67,7 +67,7 @@ class Narrator:
         ]
         if stop.foreign_price:
             facts.insert(0, self.wording.money(*stop.foreign_price))
-        elif stop.price is not None:
+        elif stop.price is not None and "ticket_shared" not in stop.marks:
             facts.insert(0, self.wording.money(stop.price, self._trip.currency) if stop.price else self._say("free"))
         remarks = [self._say("note", text=stop.remark)] if stop.remark else []
         return list(map(plain, [*(each.text for each in stop.reasons[:1]), self._say("comma").join(facts), *remarks]))
