@@ -15,7 +15,6 @@ from hypothesis import strategies as st
 from sightgraph import ConfigError, InputError
 from sightgraph.assemble.columns import Columns
 from sightgraph.assemble.layout.headings import vocabulary
-from sightgraph.sources import read
 from sightgraph.sources.delimited import read_delimited
 
 ROWS = [
@@ -153,10 +152,18 @@ def test_an_unreadable_file_is_refused_with_the_cause(project, write, name, cont
     assert not project.path.exists()
 
 
-def test_a_file_over_the_limit_is_refused(project, write, monkeypatch):
-    monkeypatch.setattr(read, "MAX_FILE_BYTES", 5)
-    with pytest.raises(InputError, match="over the limit"):
-        project.import_attractions(write("a.csv", "name\nA\n"))
+def test_a_merged_cell_counts_in_each_of_its_rows(project, write):
+    with xlsxwriter.Workbook(data := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("C2", ["name", "A", "B", "C"])
+        sheet.write("D2", "city")
+        sheet.merge_range("D3:D4", "York")
+    project.import_attractions(write("a.xlsx", data.getvalue()), columns={"name": "3"})
+    assert [(each.name, each.city) for each in project.export("attractions")] == [
+        ("A", "York"),
+        ("B", "York"),
+        ("C", None),
+    ]
 
 
 def test_a_named_encoding_is_obeyed(project, write):

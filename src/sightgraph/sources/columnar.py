@@ -1,37 +1,30 @@
 """Parquet files and data frames."""
 
-import io
+from collections.abc import Iterator
 from typing import Any
 
 from sightgraph.core.errors import ConfigError, InputError
-from sightgraph.sources.table import MAX_FILE_BYTES, Table, from_values
+from sightgraph.sources.limits import check_shape
+from sightgraph.sources.native import open_batches, try_out
+from sightgraph.sources.table import Table, from_values
 
 
 def read_parquet(source: str, data: bytes) -> Table:
-    import arro3.io
+    try_out(source, "Parquet file", data)
+    reader = open_batches(data)
+    # pandas saves its row labels under this name.
+    names = {at: name for at, name in enumerate(reader.schema.names) if not name.startswith("__index_level_")}
 
-    # The library reports a bad footer by a Rust panic, with noise on standard error.
-    if not data.endswith(b"PAR1"):
-        raise InputError.about(source, "not a readable Parquet file: it is cut short, or of another format")
-    columns: dict[int, list[object]] = {}
-    unpacked = 0
-    try:
-        reader = arro3.io.read_parquet(io.BytesIO(data))
-        names = reader.schema.names
-        for batch in reader:
-            unpacked += batch.nbytes
-            if unpacked > MAX_FILE_BYTES:
-                raise ValueError(f"it unpacks to over the limit of {MAX_FILE_BYTES >> 30} GB")
-            for position, name in enumerate(names):
-                # pandas saves its row labels under this name.
-                if not name.startswith("__index_level_"):
-                    columns.setdefault(position, []).extend(batch.column(position).to_pylist())
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:  # Its panics derive from nothing narrower.
-        raise InputError.about(source, f"not a readable Parquet file ({error})") from None
-    header = [names[position] for position in columns] or names
-    return from_values(source, header, zip(*columns.values(), strict=True))
+    def rows() -> Iterator[tuple[object, ...]]:
+        try:
+            for batch in reader:
+                yield from zip(*(batch.column(at).to_pylist() for at in names), strict=True)
+        except (KeyboardInterrupt, GeneratorExit, MemoryError):
+            raise
+        except BaseException as error:  # A value that Python has no type for may be a Rust panic.
+            raise InputError.about(source, f"not a readable Parquet file ({error})") from None
+
+    return from_values(source, list(names.values()), rows())
 
 
 def read_frame(source: str, native: Any) -> Table:
@@ -47,6 +40,7 @@ def read_frame(source: str, native: Any) -> Table:
         raise ConfigError(f"Cannot read a {kind}. Give a path, a data frame or a list of dicts.") from None
     except narwhals.exceptions.NarwhalsError as error:
         raise InputError.about(source, str(error)) from None
+    check_shape(source, *frame.shape)
     columns = [
         [None if missing else value for value, missing in zip(each.to_list(), each.is_null().to_list(), strict=True)]
         for each in frame.iter_columns()

@@ -1,32 +1,40 @@
 """CSV, whatever its separator."""
 
 import csv
-import io
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
 from sightgraph.core.errors import InputError
-from sightgraph.core.names import clean
 from sightgraph.core.spreadsheet import unescape_cell
 from sightgraph.sources.grid import HEADER_SEARCH_ROWS, best_header, from_grid, is_plain_header
-from sightgraph.sources.table import MAX_CELL_CHARACTERS, Table, Wanted
+from sightgraph.sources.limits import LONG_CELL, MAX_CELL_CHARACTERS
+from sightgraph.sources.table import Table, Wanted, as_text, cell_text
+from sightgraph.sources.text import check_lines, lines_of
 
 _SEPARATORS = ",;\t|，"
 _SAMPLE_CHARACTERS = 200_000
 
 
 def read_delimited(source: str, text: str, wanted: Wanted, *, headed: bool = True) -> Table:
+    check_lines(source, text)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
     separator = _separator(text[:_SAMPLE_CHARACTERS], wanted, headed)
-    grid: list[list[str]] = []
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            grid.append([unescape_cell(clean(cell)) for cell in row])
-    except csv.Error as error:
-        raise InputError.about(source, _explain(error), len(grid) + 1) from None
+    grid = as_text(source, _rows(source, text, separator), lambda cell: unescape_cell(cell_text(cell)))
     return from_grid(source, grid, wanted, typed=False, headed=headed)
+
+
+def _rows(source: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    number = 0
+    try:
+        for number, row in enumerate(
+            csv.reader(lines_of(text), delimiter=separator, skipinitialspace=True, strict=True), 1
+        ):
+            if any(row):
+                yield number, row
+    except csv.Error as error:
+        raise InputError.about(source, _explain(error), number + 1) from None
 
 
 def _separator(sample: str, wanted: Wanted, headed: bool) -> str:
@@ -43,7 +51,7 @@ def _separator(sample: str, wanted: Wanted, headed: bool) -> str:
 
 
 def _first_rows(sample: str, separator: str) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(lines_of(sample), delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):
         rows = ([cell.strip() for cell in row] for row in reader)
         return list(islice(filter(any, rows), HEADER_SEARCH_ROWS))
@@ -52,7 +60,7 @@ def _first_rows(sample: str, separator: str) -> list[list[str]]:
 
 def _explain(error: csv.Error) -> str:
     if "limit" in str(error):
-        return f"a cell is over the limit of {MAX_CELL_CHARACTERS:,} characters, or a quote is never closed"
+        return f"{LONG_CELL}, or a quote is never closed"
     return (
         "a quote is never closed, or has text after it. "
         'Put the whole cell in quotes and double each quote inside it ("")'

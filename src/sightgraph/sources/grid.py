@@ -1,19 +1,21 @@
 """The table in a sheet of cells: under its titles, with a header of one or two rows, above its footnotes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 from sightgraph.core.errors import InputError
+from sightgraph.sources.limits import check_shape
 from sightgraph.sources.notes import Notes
-from sightgraph.sources.stacked import Numbered, under_one_header
-from sightgraph.sources.table import Table, Wanted, by_heading, check_width
+from sightgraph.sources.numbered import Numbered, Row
+from sightgraph.sources.stacked import NUMBER, is_lone, under_one_header
+from sightgraph.sources.table import LONGEST_GROUP, Table, Wanted, by_heading, known
 
 HEADER_SEARCH_ROWS = 30
 
 # A row of data may say "free", "unrated" and "varies" where the others have numbers, but hardly more.
 _WORDS_OF_A_HEADER = 4
 
-_NUMBER = re.compile(r"[+-]?\d[\d.,]*")
 _WORD = re.compile(r"[^\W\d]\D+")
 _FOOTNOTE = re.compile(
     r"[*※†©]|```|[\[(（]\d{1,2}[\])）]|# |(?:"
@@ -26,21 +28,25 @@ _FOOTNOTE = re.compile(
 _SENTENCE = re.compile(r"(?:\S+ ){3,}\S+[.!]$|[:：。]|\b(?:19|20)\d\d\b")
 
 
-def from_grid(source: str, grid: list[list[str]], wanted: Wanted, *, typed: bool, headed: bool = True) -> Table:
-    filled = [(number, row) for number, row in enumerate(grid, 1) if any(row)]
-    if not filled:
+def from_grid(source: str, grid: Iterable[Row], wanted: Wanted, *, typed: bool, headed: bool = True) -> Table:
+    """`grid` has the rows that are not empty, and is gone through once."""
+    rest = iter(grid)
+    first = list(islice(rest, 2 * HEADER_SEARCH_ROWS))
+    if not first:
         raise InputError.about(source, "the file is empty")
-    notes, top = Notes(), [row for _, row in filled[: 2 * HEADER_SEARCH_ROWS]]
+    notes, top = Notes(), [row for _, row in first]
+    check_shape(source, columns=max(map(len, top)))
     if headed:
         start, end, header, second = _header(top, best_header(top, wanted)[1], wanted)
+        for _ in range(start):
+            notes.add("passed over {rows} above the header.")
+        if end - start > 1:
+            notes.add(f"read rows {first[start][0]} and {first[end - 1][0]} as one header.")
+        rows = under_one_header(source, chain(first[end:], rest), header, wanted, notes)
     else:
-        start, end, header, second = 0, 0, [""] * max(len(row) for _, row in filled), []
-    check_width(source, len(header))
-    for _ in range(start):
-        notes.add("passed over {rows} above the header.")
-    if end - start > 1:
-        notes.add(f"read rows {filled[start][0]} and {filled[end - 1][0]} as one header.")
-    rows = under_one_header(source, filled[end:], header, wanted, notes) if headed else filled
+        rows = Numbered(chain(first, rest))
+        header, second = [""] * max(len(row) for _, row in rows), []
+    check_shape(source, len(rows), len(header))
     return Table(source, header, _without_remarks(rows, header, notes), typed, second, notes)
 
 
@@ -75,7 +81,7 @@ def best_header(rows: Sequence[Sequence[str]], wanted: Wanted) -> tuple[int, int
 
 def _merit(row: Sequence[str], wanted: Wanted) -> int:
     """The known headings, and two more if those are all that a table needs."""
-    found = wanted.match(row)
+    found = known(wanted, row)
     return len(found) + 2 * bool(found and not wanted.missing(found))
 
 
@@ -88,7 +94,7 @@ def _header(rows: list[list[str]], at: int, wanted: Wanted) -> tuple[int, int, l
         groups, parts = (row + [""] * (width - len(row)) for row in rows[upper : upper + 2])
         below = rows[upper + 2 :]
         if _is_grouped(groups, parts, below, wanted):
-            spread = [next(filter(None, groups[at::-1]), "") for at in range(width)]
+            spread = [next(filter(None, groups[at::-1]), "")[:LONGEST_GROUP] for at in range(width)]
             pairs = zip(groups, spread, parts, strict=True)
             joined = [group if part in ("", group) else f"{over} {part}".strip() for group, over, part in pairs]
             return upper, upper + 2, joined, parts
@@ -100,7 +106,7 @@ def _header(rows: list[list[str]], at: int, wanted: Wanted) -> tuple[int, int, l
 def _is_grouped(groups: list[str], parts: list[str], below: list[list[str]], wanted: Wanted) -> bool:
     """Some headings span several columns, and the row beneath names each of those."""
     spanned = [at for at in range(1, len(groups)) if parts[at] and parts[at - 1] and not groups[at]]
-    if not spanned or not below or sum(map(bool, groups)) < 2 or any(map(_NUMBER.fullmatch, parts)):
+    if not spanned or not below or sum(map(bool, groups)) < 2 or any(map(NUMBER.fullmatch, parts)):
         return False
     found, above = wanted.match(parts), wanted.match(groups)
     undivided = {at for at, group in enumerate(groups) if group and parts[at] in ("", group)}
@@ -117,7 +123,7 @@ def _is_grouped(groups: list[str], parts: list[str], below: list[list[str]], wan
 
 def _is_translated(first: list[str], second: list[str], below: list[list[str]], wanted: Wanted) -> bool:
     """The second row names the same fields, or has words of its own over the columns of numbers."""
-    if first == second or any(map(_NUMBER.fullmatch, first + second)):
+    if first == second or any(map(NUMBER.fullmatch, first + second)):
         return False
     if any(bool(upper) != bool(lower) for upper, lower in zip(first, second, strict=True)):
         return False
@@ -131,14 +137,14 @@ def _is_translated(first: list[str], second: list[str], below: list[list[str]], 
 
 def _numeric(rows: Sequence[Sequence[str]], at: int) -> bool:
     cells = [row[at] for row in rows if at < len(row) and row[at]]
-    return len(cells) > 1 and sum(map(bool, map(_NUMBER.fullmatch, cells))) >= 0.9 * len(cells)
+    return len(cells) > 1 and sum(map(bool, map(NUMBER.fullmatch, cells))) >= 0.9 * len(cells)
 
 
 def _without_remarks(rows: Numbered, header: list[str], notes: Notes) -> Numbered:
     """Leave out footnotes, and captions between the rows: a lone cell of words where the column has numbers."""
     if len(header) < 2:
         return rows
-    lone = {at for at, (_, row) in enumerate(rows) if len(row) - row.count("") == 1}
+    lone = {at for at, (_, row) in enumerate(rows) if is_lone(row)}
     end = len(rows)
     while end - 1 in lone or (end and _FOOTNOTE.match(rows[end - 1][1][0]) and _is_cut_short(rows[end - 1][1], header)):
         end -= 1
@@ -146,7 +152,7 @@ def _without_remarks(rows: Numbered, header: list[str], notes: Notes) -> Numbere
         return rows
     sample = [row for at, (_, row) in enumerate(rows[:200]) if at not in lone]
     numeric = [_numeric(sample, at) for at in range(len(header))]
-    kept, in_footnotes = [], False
+    kept, in_footnotes = Numbered(), False
     for at, (number, row) in enumerate(rows):
         if at in lone or at >= end:
             column, text = next((column, cell) for column, cell in enumerate(row) if cell)

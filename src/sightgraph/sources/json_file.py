@@ -2,39 +2,49 @@
 
 import json
 import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from sightgraph.core.errors import InputError
 from sightgraph.sources.grid import from_grid
+from sightgraph.sources.limits import TOO_DEEP
 from sightgraph.sources.objects import from_mappings
-from sightgraph.sources.table import MAX_NESTING, Table, Wanted, cell_text
+from sightgraph.sources.table import LONGEST_GROUP, Table, Wanted, as_text, known
 
+_MOST_NAMED = 10
 _SPACE = re.compile(r"\s*")
 _PARTS = re.compile(r"photo|image|picture|media|video|link|tag|categor|ticket|图片|照片", re.IGNORECASE)
 
 
 def read_json(source: str, text: str, wanted: Wanted, *, headed: bool = True) -> Table:
-    # Whole numbers stay text, so that long ids keep every digit.
-    decoder = json.JSONDecoder(parse_int=str)
-    values: list[Any] = []
-    position = _skip_space(text, 0)
     try:
-        while position < len(text):
-            value, end = decoder.raw_decode(text, position)
-            values.append(value)
-            position = _skip_space(text, end)
-        records = _records(source, values[0], wanted) if len(values) == 1 else values
-        if records and all(isinstance(each, list) for each in records):
-            grid = [[cell_text(value) for value in row] for row in records]
-            return from_grid(source, grid, wanted, typed=True, headed=headed)
+        values = _values(text)
+        first = list(islice(values, 2))
+        if not first:
+            raise InputError.about(source, "the file is empty")
+        if len(first) == 1:
+            first = _records(source, first[0], wanted)
+        records: Iterable[Any] = chain(first, values)
+        if first and isinstance(first[0], list):
+            records = list(records)
+            if all(isinstance(each, list) for each in records):
+                return from_grid(source, as_text(source, enumerate(records, 1)), wanted, typed=True, headed=headed)
+        return from_mappings(source, records)
     except json.JSONDecodeError as error:
         cause = f"not valid JSON at line {error.lineno}, character {error.colno}: {error.msg}"
         raise InputError.about(source, cause) from None
     except RecursionError:
-        raise InputError.about(source, f"a value is nested more than {MAX_NESTING} levels deep") from None
-    if not values:
-        raise InputError.about(source, "the file is empty")
-    return from_mappings(source, records)
+        raise InputError.about(source, TOO_DEEP) from None
+
+
+def _values(text: str) -> Iterator[Any]:
+    """The one value of a JSON file, or each of JSON Lines. Whole numbers stay text, so that ids keep every digit."""
+    decoder, position = json.JSONDecoder(parse_int=str), _skip_space(text, 0)
+    while position < len(text):
+        value, end = decoder.raw_decode(text, position)
+        yield value
+        position = _skip_space(text, end)
 
 
 def _skip_space(text: str, position: int) -> int:
@@ -54,24 +64,26 @@ def _records(source: str, value: Any, wanted: Wanted) -> list[Any]:
         return [value["columns"], *value["data"]]
     if (keyed := _keyed(value, wanted)) is not None:
         return keyed
-    tables = _tables(value)
-    known = {path: _known(list(rows[0]), wanted) for path, rows in tables.items()}
+    tables = list(_tables(value))
+    merits = [_merit(list(rows[0]), wanted) for _, rows in tables]
     # An object with a row's fields is a row, unless it is the title of a list that looks as much like rows.
-    own = _known([key for key, each in value.items() if not isinstance(each, list)], wanted)
-    if own and all(_PARTS.search(path) or count < own for path, count in known.items()):
+    own = _merit([key for key, each in value.items() if not isinstance(each, list)], wanted)
+    if own and all(_PARTS.search(path) or count < own for (path, _), count in zip(tables, merits, strict=True)):
         return [value]
-    best = [path for path, count in known.items() if count == max(known.values())]
+    most = max(merits, default=0)
+    best = [table for table, count in zip(tables, merits, strict=True) if count == most]
     if len(best) > 1:
-        raise InputError.about(source, f"it holds several lists ({', '.join(best)}). Save each in a file")
+        paths = ", ".join(path for path, _ in best[:_MOST_NAMED])
+        raise InputError.about(source, f"it holds several lists ({paths}). Save each in a file")
     if best:
-        return tables[best[0]]
+        return best[0][1]
     if value and all(isinstance(each, list | dict) for each in value.values()):
         raise InputError.about(source, 'expected a list with an object for each row: [{"name": ...}, ...]')
     return [value]
 
 
-def _known(keys: list[str], wanted: Wanted) -> int:
-    found = wanted.match(keys)
+def _merit(keys: list[str], wanted: Wanted) -> int:
+    found = known(wanted, keys)
     return 0 if wanted.missing(found) else len(found)
 
 
@@ -80,19 +92,18 @@ def _keyed(value: dict[str, Any], wanted: Wanted) -> list[Any] | None:
     if not value or not all(isinstance(each, dict) and each for each in value.values()):
         return None
     first = next(iter(value.values()))
-    if _known(list(value), wanted) and all(each.keys() == first.keys() for each in value.values()):
+    if _merit(list(value), wanted) and all(each.keys() == first.keys() for each in value.values()):
         return [{column: cells[key] for column, cells in value.items()} for key in first]
-    if all(wanted.match(list(each)) for each in value.values()):
+    if all(known(wanted, list(each)) for each in value.values()):
         return [{"key": key} | row for key, row in value.items()]
     return None
 
 
-def _tables(value: dict[str, Any], path: str = "") -> dict[str, list[Any]]:
-    """Each list of objects, however deep in an answer's envelope, by the keys that lead to it."""
-    tables: dict[str, list[Any]] = {}
+def _tables(value: dict[str, Any], path: str = "") -> Iterator[tuple[str, list[Any]]]:
+    """Each list of objects, however deep in an answer's envelope, with the last of the keys that lead to it."""
     for key, each in value.items():
+        here = (path + key)[-LONGEST_GROUP:]
         if isinstance(each, dict):
-            tables |= _tables(each, f"{path}{key}.")
+            yield from _tables(each, f"{here}.")
         elif isinstance(each, list) and each and isinstance(each[0], dict):
-            tables[path + key] = each
-    return tables
+            yield here, each

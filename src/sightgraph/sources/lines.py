@@ -3,16 +3,17 @@
 import csv
 import logging
 import re
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from sightgraph.core.errors import InputError
-from sightgraph.core.names import clean
-from sightgraph.sources.read import printable, read_text
+from sightgraph.sources.limits import MAX_CELL_CHARACTERS
+from sightgraph.sources.numbered import Row
+from sightgraph.sources.table import as_text, cell_text
+from sightgraph.sources.text import check_lines, lines_of, printable, read_text
 
 log = logging.getLogger(__name__)
-
-Line = tuple[int, list[str]]
 
 _REMARK = re.compile(r"[#%](?: |$)")
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e-?\d+)?")
@@ -20,20 +21,17 @@ _TRIPLE = ("head", "subject"), ("relation", "predicate"), ("tail", "object")
 _NODE = re.compile(r"source|target|src|dst|from|to|(?:from|to)?[ _]?node[ _]?(?:id)?[ _]?[12]?")
 
 
-def read_lines(path: Path) -> tuple[list[Line], bool]:
+def read_lines(path: Path) -> tuple[list[Row], bool]:
     """Each line's number and cells, split at tabs, commas, semicolons or spaces: the first that most lines have.
 
     Empty lines, and remarks after "# " or "% ", are passed over. A header puts the cells in their usual order.
     Also says whether they are edges, by that header or by their cells.
     """
-    texts = enumerate(re.split(r"\r\n?|\n", read_text(path)), 1)
-    filled = [(number, text) for number, text in texts if text.strip(" \t,;") and not _REMARK.match(text)]
-    sample = [text for _, text in filled[:200]]
+    source, content = printable(path.name), read_text(path)
+    check_lines(source, content)
+    sample = [text for _, text in islice(_filled(content), 200)]
     separator = next((each for each in "\t;," if 2 * sum(each in text for text in sample) > len(sample)), None)
-    try:
-        lines = [(number, _cells(text, separator)) for number, text in filled]
-    except csv.Error as error:
-        raise InputError.about(printable(path.name), f"a line cannot be read: {error}") from None
+    lines = list(as_text(source, _split(source, _filled(content), separator), cell_text))
     first = [cell.lower() for cell in lines[0][1]] if lines else []
     order = [at for names in _TRIPLE for at, cell in enumerate(first) if cell in names]
     if len(order) == len(first) == 3:
@@ -61,11 +59,21 @@ def _are_weighted(path: Path, rows: list[list[str]]) -> bool:
     return not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
 
 
-def _cells(text: str, separator: str | None) -> list[str]:
-    if separator in (None, "\t") or '"' not in text:
-        cells = text.split(separator)
-    else:
-        cells = next(csv.reader([text], delimiter=str(separator), skipinitialspace=True))
-    while not cells[-1].strip() and len(cells) > 1:
-        cells.pop()
-    return list(map(clean, cells))
+def _filled(content: str) -> Iterator[tuple[int, str]]:
+    for number, text in enumerate(lines_of(content), 1):
+        if text.strip(" \t,;\n") and not _REMARK.match(text):
+            yield number, text.removesuffix("\n")
+
+
+def _split(source: str, texts: Iterable[tuple[int, str]], separator: str | None) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    for number, text in texts:
+        if len(text) > MAX_CELL_CHARACTERS:
+            raise InputError.about(source, f"a line is over the limit of {MAX_CELL_CHARACTERS:,} characters", number)
+        if separator is None or separator == "\t" or '"' not in text:
+            cells = text.split(separator)
+        else:
+            cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+        while cells and not cells[-1].strip():
+            cells.pop()
+        yield number, cells

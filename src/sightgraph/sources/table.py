@@ -2,22 +2,31 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from decimal import Decimal
-from typing import Protocol
+from functools import lru_cache
+from typing import Any, Protocol
 
 import numpy as np
 
-from sightgraph.core.errors import InputError
+from sightgraph.core.errors import CellError, InputError
 from sightgraph.core.names import clean
+from sightgraph.sources.limits import MAX_CELL_CHARACTERS as MAX_CELL_CHARACTERS
+from sightgraph.sources.limits import MAX_COLUMNS, MAX_MARKS, MAX_NESTING, TOO_DEEP, check_shape
 from sightgraph.sources.notes import Notes
+from sightgraph.sources.numbered import Numbered, Row
 
-MAX_FILE_BYTES = 2**31
-MAX_CELL_CHARACTERS = 1_000_000
-MAX_COLUMNS = 2_000
-MAX_NESTING = 20
+LONGEST_GROUP = 200
+"""So much of a heading over several columns is repeated in each of theirs."""
+
+_SHARED_CELLS = 1 << 20
+_SCALARS = frozenset({str, int, float})
+# No mark is a letter to `re`, but the two half-width letters turn into marks.
+_SIGNS = re.compile(r"(?:[^\w\s\x00-\u02ff]|[\uff9e\uff9f])++")
 
 
 class Wanted(Protocol):
@@ -30,10 +39,15 @@ class Wanted(Protocol):
         """The fields that a table must have besides these."""
 
 
+def known(wanted: Wanted, row: Sequence[str]) -> Mapping[str, int]:
+    """The fields that a row would name if it were the header. Matching is slow, so it stops where a header must."""
+    return wanted.match(row[:MAX_COLUMNS])
+
+
 def by_heading(wanted: Wanted, row: Sequence[str]) -> dict[str, int]:
     """The fields that the row's own words name. A column that the user gave by its number is found in any row."""
-    numbered = wanted.match([""] * len(row))
-    return {name: position for name, position in wanted.match(row).items() if name not in numbered}
+    numbered = known(wanted, [""] * len(row))
+    return {name: position for name, position in known(wanted, row).items() if name not in numbered}
 
 
 class Numeral(str):
@@ -50,10 +64,13 @@ class Table:
 
     source: str
     header: list[str]
-    rows: list[tuple[int, list[str]]]
+    rows: Sequence[Row]
     typed: bool = False
     second: Sequence[str] = ()
     notes: Notes = field(default_factory=Notes)
+
+    def __post_init__(self) -> None:
+        check_shape(self.source, len(self.rows), len(self.header))
 
     def column(self, position: int) -> list[str]:
         return [cells[position] if position < len(cells) else "" for _, cells in self.rows]
@@ -61,30 +78,47 @@ class Table:
 
 def from_values(source: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> Table:
     """The table in a format that names its columns. Rows count from the first record."""
-    check_width(source, len(header))
-    numbered = []
-    for number, row in enumerate(rows, 1):
+    check_shape(source, columns=len(header))
+    return Table(source, headings(source, header), Numbered(as_text(source, enumerate(rows, 1))), typed=True)
+
+
+def headings(source: str, names: Iterable[object]) -> list[str]:
+    try:
+        return list(map(cell_text, names))
+    except CellError as error:
+        raise InputError.about(source, f"in the header, {error}") from None
+
+
+def as_text(
+    source: str, rows: Iterable[tuple[int, Sequence[Any]]], untyped: Callable[[str], str] | None = None
+) -> Iterator[Row]:
+    """The rows that are not empty, with each value as text. `untyped` reads the cells of a format that has only text.
+
+    Ids and dates repeat, so equal cells share one string.
+    """
+    shared = lru_cache(_SHARED_CELLS, typed=not untyped)(untyped or cell_text)
+    for number, row in rows:
         try:
-            cells = [cell_text(value) for value in row]
-        except RecursionError:
-            cause = f"a value is nested more than {MAX_NESTING} levels deep"
-            raise InputError.about(source, cause, number) from None
+            if untyped:
+                cells = list(map(shared, row))
+            else:
+                cells = [shared(value) if type(value) in _SCALARS else cell_text(value) for value in row]
+        except CellError as error:
+            raise InputError.about(source, str(error), number) from None
         if any(cells):
-            numbered.append((number, cells))
-    return Table(source, [cell_text(name) for name in header], numbered, typed=True)
+            yield number, cells
 
 
-def check_width(source: str, columns: int) -> None:
-    if columns > MAX_COLUMNS:
-        raise InputError.about(source, f"{columns:,} columns are over the limit of {MAX_COLUMNS:,}")
+def cell_text(value: object, depth: int = 0, *, quoted: bool = False) -> str:
+    """A typed value as a person would have typed it: 7.0 is 7, a list is joined by |, missing is blank.
 
-
-def cell_text(value: object, depth: int = 0) -> str:
-    """A typed value as a person would have typed it: 7.0 is 7, a list is joined by |, missing is blank."""
+    An object is JSON with text for each field. Within that (`quoted`) it is plain JSON, since quoting at every level
+    would double the length at every level.
+    """
     if isinstance(value, str):
-        return clean(value)
+        return _clean(value)
     if depth > MAX_NESTING:
-        raise RecursionError
+        raise CellError(TOO_DEEP)
     if value is None:
         return ""
     if isinstance(value, bool | np.bool_):
@@ -97,13 +131,32 @@ def cell_text(value: object, depth: int = 0) -> str:
     if isinstance(value, date | time):
         return value.isoformat()
     if isinstance(value, Mapping):
-        inner = {str(key): cell_text(each, depth + 1) for key, each in value.items()}
+        inner = {
+            str(key): _tree(each, depth + 1) if quoted else cell_text(each, depth + 1, quoted=True)
+            for key, each in value.items()
+        }
         return json.dumps(inner, ensure_ascii=False) if inner else ""
     if isinstance(value, list | tuple | np.ndarray):
-        return "|".join(filter(None, (cell_text(each, depth + 1) for each in value)))
+        return "|".join(filter(None, (cell_text(each, depth + 1, quoted=quoted) for each in value)))
     if isinstance(value, bytes):
-        return clean(value.decode(errors="surrogateescape"))
+        return _clean(value.decode(errors="surrogateescape"))
     return str(value)
+
+
+def _tree(value: object, depth: int) -> object:
+    if depth <= MAX_NESTING and isinstance(value, Mapping):
+        return {str(key): _tree(each, depth + 1) for key, each in value.items()}
+    if depth <= MAX_NESTING and isinstance(value, list | tuple | np.ndarray):
+        return [_tree(each, depth + 1) for each in value]
+    return cell_text(value, depth)
+
+
+def _clean(text: str) -> str:
+    if len(text) > MAX_MARKS and not text.isascii():
+        runs = (run for run in _SIGNS.findall(text) if len(run) > MAX_MARKS)
+        if any(sum(unicodedata.category(each)[0] in "LM" for each in run) > MAX_MARKS for run in runs):
+            raise CellError(f"a run of accents is over the limit of {MAX_MARKS:,}")
+    return clean(text)
 
 
 def _number_text(value: float) -> str:

@@ -13,14 +13,17 @@ from sightgraph.core.errors import CellError, InputError, Problem
 from sightgraph.embed.node2vec import Subgraph
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.ontology import USER, spell
-from sightgraph.sources.lines import Line, read_lines
-from sightgraph.sources.read import printable
+from sightgraph.sources.limits import MAX_FILE_BYTES
+from sightgraph.sources.lines import read_lines
+from sightgraph.sources.numbered import Row
+from sightgraph.sources.text import printable
 from sightgraph.text.parse.numbers import parse_decimal
 
 log = logging.getLogger(__name__)
 
 UNSEEN = -1
 SPLITS = "train.txt", "valid.txt", "test.txt"
+_ANY_ID = 1_000
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def read_folder(folder: Path) -> Triples:
     )
 
 
-def checked(path: Path, lines: Sequence[Line], *widths: int) -> list[list[str]]:
+def checked(path: Path, lines: Sequence[Row], *widths: int) -> list[list[str]]:
     """The cells of lines that must all have one of these widths."""
     source = printable(path.name)
     if not lines:
@@ -71,7 +74,20 @@ def checked(path: Path, lines: Sequence[Line], *widths: int) -> list[list[str]]:
     ]
     if problems:
         raise InputError(problems)
-    return [cells for _, cells in lines]
+    rows = [cells for _, cells in lines]
+    _check_ids(source, lines, {cell for row in rows for cell in row})
+    return rows
+
+
+def _check_ids(source: str, lines: Sequence[Row], ids: set[str]) -> None:
+    """NumPy saves each id as wide as the longest, at four bytes a character, and drops a NUL at its end."""
+    longest = max(ids, key=len)
+    if len(longest) > _ANY_ID and 4 * len(longest) * len(ids) > MAX_FILE_BYTES:
+        cause = f"an id of {len(longest):,} characters is over the limit for {len(ids):,} ids. Shorten it"
+        raise InputError.about(source, cause, next(number for number, cells in lines if longest in cells))
+    if broken := {each for each in ids if "\0" in each}:
+        number = next(number for number, cells in lines if not broken.isdisjoint(cells))
+        raise InputError.about(source, "an id holds a NUL, which is not text", number)
 
 
 def index_triples(train: Sequence[Sequence[str]], *others: Sequence[Sequence[str]]) -> Triples:
@@ -88,7 +104,7 @@ def index_triples(train: Sequence[Sequence[str]], *others: Sequence[Sequence[str
     return Triples(entities, relations, np.zeros(len(entities), int), *splits)
 
 
-def index_edges(path: Path, lines: Sequence[Line]) -> tuple[list[str], Subgraph]:
+def index_edges(path: Path, lines: Sequence[Row]) -> tuple[list[str], Subgraph]:
     rows, weights = checked(path, lines, 2, 3), []
     for number, cells in lines:
         try:
