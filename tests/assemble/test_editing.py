@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from sightgraph import ConfigError, InputError, NotFoundError
+from sightgraph.assemble.editing import export_user
 
 SIGHTS = "id,name,city,category,price\n1,Bell Tower,Xian,Tower,30 CNY\n2,Drum Tower,Xian,Tower,\n3,Mosque,Xian,Mosque,"
 
@@ -81,3 +82,22 @@ def test_an_old_file_does_not_bring_an_erased_user_back(fill):
     project = fill(SIGHTS, rows)
     project.erase_user("ann")
     assert [each.attraction for each in fill("", rows + "\nann,2,2090-01-01").reviews_of("ann")] == ["2"]
+
+
+def test_a_users_export_has_all_that_erasing_deletes(fill):
+    reviews = "user,attraction,comment\nann,1,Great views\nbob,2,Great views"
+    project = fill(SIGHTS, reviews, "head,relation,tail\nuser:ann,wants,3\n2,guide,user:ann\nuser:bob,wants,1")
+    project.extract()
+    data = export_user(project.path, "ann").to_dict()
+    assert [each["comment"] for each in data["reviews"]] == ["Great views"]
+    assert [each["relation"] for each in data["triples"]] == ["guide", "wants"]
+    assert [(each["attraction"], each["value"]) for each in data["facts"]] == [("1", "views")]
+    project.erase_user("ann")
+    assert export_user(project.path, "ann") == ("ann", [], [], [])
+
+
+@pytest.mark.parametrize(("price", "currency"), [(35, "CNY"), ("5 USD", "USD"), ("€5", "EUR"), ("free", "CNY")])
+def test_a_new_price_keeps_the_currency_unless_it_names_one(fill, price, currency):
+    project = fill(SIGHTS)
+    project.edit_attraction("1", price=price)
+    assert project.show("1").currency == currency

@@ -23,7 +23,12 @@ def test_a_review_counts_once_and_changes_the_next_list(server):
     with ThreadPoolExecutor(4) as pool:
         replies = list(pool.map(lambda _: server.owner.post("/api/reviews", json=review).json(), range(4)))
     assert replies == [replies[0]] * 4
-    assert server.owner.get("/api/users/007%2Fé").json() == {"user": "007/é", "reviews": replies[:1]}
+    assert server.owner.get("/api/users/007%2Fé").json() == {
+        "user": "007/é",
+        "reviews": replies[:1],
+        "triples": [],
+        "facts": [],
+    }
     first, *_ = before = server.listed(user="007/é")
     assert before != server.listed()
     server.owner.post("/api/reviews", json={"user": "007/é", "attraction": first})

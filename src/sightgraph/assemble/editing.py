@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sightgraph.assemble.attractions import default_id
 from sightgraph.assemble.fusion.fusing import fuse
@@ -16,15 +16,33 @@ from sightgraph.core.checks import check_number
 from sightgraph.core.errors import CellError, ConfigError, InputError, NotFoundError
 from sightgraph.core.names import clean, fold
 from sightgraph.core.progress import silent
-from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, Attraction, Review
+from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, Attraction, Fact, Review, Triple
 from sightgraph.graph.places import Places
 from sightgraph.store.database import empty_log, open_store
 from sightgraph.store.store import Store
 from sightgraph.text.parse.times import parse_time
 
 _DERIVED = {"classes", "other_ids", "original", "sources"}
-_PARTNERS = {"latitude": "longitude", "longitude": "latitude", "currency": "price"}
+_PARTNERS = {"latitude": "longitude", "longitude": "latitude", "currency": "price", "price": "currency"}
+"""A field that means nothing without the other, which an edit of the first therefore keeps."""
 FIELDS = tuple(name for name in Attraction("", ("",)).to_dict() if name not in _DERIVED)
+
+
+class UserData(NamedTuple):
+    """A user's reviews and visits, the imported triples that name them, and the facts read in their comments."""
+
+    user: str
+    reviews: list[Review]
+    triples: list[Triple]
+    facts: list[Fact]
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "user": self.user,
+            "reviews": [each.to_dict() for each in self.reviews],
+            "triples": [each.to_dict() for each in self.triples],
+            "facts": [each.to_dict() for each in self.facts],
+        }
 
 
 def add_review(folder: Path, review: Review) -> Review:
@@ -60,6 +78,13 @@ def delete_review(folder: Path, user: str, main: str) -> int:
 def reviews_by(folder: Path, user: str) -> list[Review]:
     with open_store(folder) as store:
         return merge_reviews(store.reviews_by(_user(user)))
+
+
+def export_user(folder: Path, user: str) -> UserData:
+    user = _user(user)
+    with open_store(folder) as store:
+        reviews = merge_reviews(store.reviews_by(user))
+        return UserData(user, reviews, store.edits.triples_naming(user), store.edits.facts_from(user))
 
 
 def erase_user(folder: Path, user: str) -> int:
@@ -100,8 +125,6 @@ def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]
     kept = {other: getattr(current, other) for name, other in _PARTNERS.items() if name in values}
     kept = {name: value for name, value in kept.items() if value is not None}
     record = _cleaned(folder, {"name": current.name, **kept, **values, "id": current.id})
-    if record.price and not record.currency:
-        record = replace(record, currency=current.currency)
     # Cleaning also works things out from the name, which the owner did not ask to change.
     record = record if "dynasty" in values else replace(record, dynasty=())
     with open_store(folder, write=True) as store:

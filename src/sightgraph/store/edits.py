@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import Protocol
 
-from sightgraph.core.records import Attraction, Kind, Review
+from sightgraph.core.records import Attraction, Fact, Kind, Review, Triple
 from sightgraph.graph.ontology import USER, spell
 from sightgraph.store.identities import MAIN, among
 
@@ -41,6 +41,17 @@ class Edits:
         if sources:
             self._changed(only_reviews=True)
         return len(sources)
+
+    def triples_naming(self, user: str) -> list[Triple]:
+        """As they were imported, from every source."""
+        query = "SELECT DISTINCT head, relation, tail FROM triples WHERE ? IN (head, tail) ORDER BY 1, 2, 3"
+        return list(map(Triple._make, self._db.execute(query, (spell(USER, user),))))
+
+    def facts_from(self, user: str) -> list[Fact]:
+        """What was extracted from the user's comments."""
+        query = f"""SELECT {MAIN.format("attraction")}, relation, value, sentence, confidence, origin, user, time
+            FROM facts WHERE user = ? ORDER BY 1, 2, 3, 4"""
+        return list(map(Fact._make, self._db.execute(query, (user,))))
 
     def erase_user(self, user: str) -> int:
         """The user's reviews, and the imported triples that name them."""

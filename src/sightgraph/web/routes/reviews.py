@@ -6,7 +6,10 @@ from typing import Annotated, Any
 from fastapi import Path, Query, Request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from sightgraph.assemble import editing
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
+from sightgraph.web.routes.attractions import ExtractedFact
+from sightgraph.web.routes.graph import Edge
 from sightgraph.web.routing import Asked, Json, Name, router, service_of, view_of
 
 routes = router("reviews", needs_token=True)
@@ -49,6 +52,8 @@ class Review(BaseModel):
 class UserData(BaseModel):
     user: str
     reviews: list[Review]
+    triples: list[Edge] = Field(description="The imported triples that name the user.")
+    facts: list[ExtractedFact] = Field(description="What was extracted from the user's comments.")
 
 
 class Deleted(BaseModel):
@@ -72,8 +77,8 @@ async def delete_review(request: Request, user: Annotated[Name, Query()], attrac
 
 @routes.get("/api/users/{user:path}", response_model=UserData)
 def export_user(request: Request, user: User) -> Json:
-    """A user's reviews and visits, from every source."""
-    return Json({"user": user, "reviews": [each.to_dict() for each in view_of(request).reviews_of(user)]})
+    """A user's reviews and visits from every source, with the triples and extracted facts that name them."""
+    return Json(editing.export_user(view_of(request).path, user).to_dict())
 
 
 @routes.delete("/api/users/{user:path}", response_model=Deleted)
