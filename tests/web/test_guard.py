@@ -1,14 +1,16 @@
 """Who may call, how often and with how much."""
 
+import asyncio
 import re
 import socket
+from threading import Event
 
 import pytest
 from starlette.testclient import TestClient
 
 from sightgraph.web.app import create_app
 from sightgraph.web.guard import MOST_BODY_BYTES, RateLimit
-from sightgraph.web.service import Service
+from sightgraph.web.service import MOST_REVIEWS, Service
 from sightgraph.web.settings import Settings
 
 OWNER = {"Authorization": "Bearer secret"}
@@ -75,6 +77,20 @@ def test_a_local_client_may_send_300_a_second_and_a_remote_one_50():
         for client in admitted:
             admitted[client] += limit.admits(client)
     assert admitted == {"127.0.0.1": 300 * 60, "192.0.2.1": pytest.approx(50 * 64, abs=2)}
+
+
+def test_reviews_past_the_queues_bound_are_refused_at_once(sample):
+    service, held = Service(sample, Settings()), Event()
+
+    async def flood():
+        writes = [asyncio.ensure_future(service.in_turn(held.wait)) for _ in range(MOST_REVIEWS + 1)]
+        try:
+            (refused,) = await asyncio.wait_for(asyncio.gather(writes.pop(), return_exceptions=True), 60)
+        finally:
+            held.set()
+        return refused.status_code, all(await asyncio.gather(*writes)), await service.in_turn(held.wait)
+
+    assert asyncio.run(flood()) == (503, True, True)
 
 
 def test_a_failure_is_json_and_quotes_nothing(client, monkeypatch):

@@ -11,6 +11,8 @@ import numpy as np
 
 from sightgraph.core.errors import SightgraphError, StoreError
 from sightgraph.core.model import TrainedModel
+from sightgraph.core.names import LANGUAGES
+from sightgraph.core.progress import silent
 from sightgraph.project import Project
 from sightgraph.store.database import kept_open, open_store
 from sightgraph.store.models import ModelFiles
@@ -42,17 +44,14 @@ class LiveProject:
     """Take `current` once for each request, so that the whole reply comes from one graph and one model.
 
     A single review needs nothing more, since a user's own are read afresh. After any other write, `refresh`.
-    Unless it `builds`, it takes the graph that another process left in the cache. `adapt` is called on each new view.
+    `adapt` is called on each new view.
     """
 
-    def __init__(
-        self, project: Project, *, builds: bool = True, adapt: Callable[[Project], None] = lambda view: None
-    ) -> None:
+    def __init__(self, project: Project, *, adapt: Callable[[Project], None] = lambda view: None) -> None:
         self._project, self._files = project, ModelFiles(project.path)
         self._lock, self._due = Lock(), 0.0
-        self._builds, self._adapt, self._builder = builds, adapt, Worker()
-        if builds:
-            self._project.stats()
+        self._adapt, self._builder = adapt, Worker()
+        build_graph(silent, project.path)
         self.state = self._next(None)
 
     @property
@@ -102,9 +101,9 @@ class LiveProject:
 
     def _swap(self, revision: Revision) -> None:
         start, counts = time.monotonic(), self.current.stats()
-        if self._builds and revision != self.state.revision:
+        if revision != self.state.revision:
             if counts["attractions"] + counts["reviews"] <= _SMALL:
-                self._project.stats()
+                build_graph(silent, self._project.path)
             else:
                 # In this process, building it would hold up every request.
                 try:
@@ -150,7 +149,8 @@ def _warm_up(view: Project) -> None:
     """Build the graph's indexes now, rather than within somebody's request."""
     if view.stats()["attractions"]:
         best = view.recommend(model="popularity", k=1)[0]
-        view.overview()
+        for language in LANGUAGES:
+            view.overview(language=language)
         view.related(best.attraction)
         view.neighbours(best.attraction)
         view.search(best.name)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 from threading import BoundedSemaphore, Lock
 from typing import Any, TypeVar
 
@@ -25,6 +26,8 @@ MOST_PLANS = 8
 """Under way or waiting. Each holds one of the routes' 40 threads."""
 MOST_EDITS = 16
 """The same for the owner's changes other than reviews, which may all be waiting for an import."""
+MOST_REVIEWS = 2_000
+"""Waiting to be written. They hold no thread, only their request."""
 _PLAN_SECONDS = 120
 
 
@@ -34,6 +37,7 @@ class Service:
         self.live = LiveProject(project, adapt=self._plan_elsewhere)
         self.jobs, self.metrics = Jobs(self.live), Metrics(self.live)
         self._writer = ThreadPoolExecutor(1, "sightgraph-reviews")
+        self._reviews = BoundedSemaphore(MOST_REVIEWS)
         self._planner, self._plans = Worker(), BoundedSemaphore(MOST_PLANS)
         self._importer, self._importing = Worker(), Lock()
         self._edits = BoundedSemaphore(MOST_EDITS)
@@ -50,7 +54,8 @@ class Service:
 
     async def in_turn(self, write: Callable[[], T]) -> T:
         """Reviews queue for one thread. Queuing in SQLite, each would hold a thread for as long as an import runs."""
-        return await asyncio.wrap_future(self._writer.submit(write))
+        with _slot(self._reviews, "Too many reviews are waiting."):
+            return await asyncio.wrap_future(self._writer.submit(write))
 
     def stop_work(self) -> None:
         """Requests that wait for a child process get 503. An import or a training leaves the project as it was."""
@@ -74,8 +79,12 @@ class Service:
         need("Planning", "plan", "ortools")
         with _slot(self._plans, "Too many trips are being planned."):
             state = self.live.state
-            kept = state.models if state.refused else None
-            return self._planner.call(tasks.plan, self.folder, kept, start, days, options, seconds=_PLAN_SECONDS)
+            version = state.revision.catalogue, *state.stamps.items()
+            plan = partial(self._planner.call, tasks.plan, self.folder, version, start, days, options)
+            # Models are large, so they are sent only when the planner says that it lacks them.
+            trip = plan(None, seconds=_PLAN_SECONDS) or plan(state.models, seconds=_PLAN_SECONDS)
+            assert trip
+            return trip
 
     def _plan_elsewhere(self, view: Project) -> None:
         """A question may ask for a trip too, so the view's own method is replaced."""

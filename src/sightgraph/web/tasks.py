@@ -1,8 +1,7 @@
 """What worker processes run. Each task takes and gives plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from datetime import date
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,28 +14,27 @@ from sightgraph.project import Project
 
 if TYPE_CHECKING:
     from sightgraph.plan.trip import Trip
-    from sightgraph.web.live import LiveProject
+
+_held: dict[Hashable, Project] = {}
+"""The planner's one view, by its version."""
 
 
 def plan(
     _: Progress,
     folder: Path,
-    models: dict[str, TrainedModel] | None,
+    version: Hashable,
     start: date | str,
     days: int,
     options: Mapping[str, Any],
-) -> "Trip":
-    """`models` are given while a model's file is refused, since only the server has its last good version."""
-    live = _live(folder)
-    live.refresh()
-    return (live.current if models is None else live.current.pinned(models)).plan(start, days, **options)
-
-
-@cache
-def _live(folder: Path) -> "LiveProject":
-    from sightgraph.web.live import LiveProject
-
-    return LiveProject(Project(folder), builds=False)
+    models: Mapping[str, TrainedModel] | None,
+) -> "Trip | None":
+    """Plan with the server's own models, which are kept until `version` changes. None asks for them."""
+    if version not in _held:
+        if models is None:
+            return None
+        _held.clear()
+        _held[version] = Project(folder).pinned(models)
+    return _held[version].plan(start, days, **options)
 
 
 def build_graph(_: Progress, folder: Path) -> None:

@@ -6,7 +6,6 @@ The docstrings and descriptions here are what an assistant reads.
 import inspect
 import json
 import logging
-import re
 from collections.abc import Callable
 from datetime import date
 from functools import wraps
@@ -23,6 +22,7 @@ from sightgraph.core.records import summed_up
 from sightgraph.plan.request import MOST_DAYS
 from sightgraph.project import Project
 from sightgraph.web.live import LiveProject
+from sightgraph.web.refusals import in_api_words
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +32,6 @@ on the credits that come with a fact. A value that is left out is unknown: say s
 takes a place, give its id or any of its names."""
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _MOST_FACTS = 30
-_OPTION = re.compile(r"(?<!\S)--([a-z][a-z-]*)")
 
 Result = dict[str, Any]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200)]
@@ -232,17 +231,11 @@ def _served(tool: Callable[..., Result]) -> Callable[..., CallToolResult]:
         try:
             result = _without_nulls(tool(**arguments))
         except SightgraphError as error:
-            raise ToolError(_for_tools(str(error))) from error
+            raise ToolError(in_api_words(str(error))) from error
         text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
         return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=result)
 
     return call
-
-
-def _for_tools(message: str) -> str:
-    """With the command's options spelt as arguments, except in a command that it says to run."""
-    advice, run, command = message.partition("sightgraph ")
-    return _OPTION.sub(lambda option: option[1].replace("-", "_"), advice) + run + command
 
 
 def _without_nulls(value: Any) -> Any:
