@@ -8,10 +8,32 @@ D,,Nowhere,,,,,"""
 def test_cities_come_by_importance_and_namesakes_stay_apart(fill):
     cities = fill(CATALOGUE).overview().to_dict()["cities"]
     assert [tuple(each.values()) for each in cities] == [
-        ("Portland (Maine)", "Portland", 1, [43.6, -70.3], "USD"),
-        ("Portland (Oregon)", "Portland", 2, [45.6, -122.6], None),
-        ("Nowhere", "Nowhere", 1, None, None),
+        ("Portland (Maine)", "Portland (Maine)", 1, [43.6, -70.3], "USD", ["Portland"]),
+        ("Portland (Oregon)", "Portland (Oregon)", 2, [45.6, -122.6], None, ["Portland"]),
+        ("Nowhere", "Nowhere", 1, None, None, ["Nowhere"]),
     ]
+
+
+def test_an_attraction_has_its_own_of_two_namesakes(fill):
+    project = fill(f"{CATALOGUE}\nE,,,,,,,")
+    cities = [project.overview().city_of(project.show(name).id) for name in "ABE"]
+    assert [each and each.value for each in cities] == ["Portland (Maine)", "Portland (Oregon)", None]
+
+
+def test_cities_are_named_alike_in_the_readers_language(fill):
+    project = fill(
+        "name,country,province,city,city_en\n"
+        "A,,陕西省,延安市,\nB,,上海市,上海,Shanghai City\nC,,台湾省,台北市,\nD,,台湾省,花莲县,\n"
+        "E,日本,,奈良市,\nF,Mexico,,墨西哥城,Mexico City"
+    )
+    english, chinese = ({each.name for each in project.overview(language=code).cities} for code in ("en", "zh"))
+    assert english == {"Yan'an", "Shanghai", "Taipei", "花莲县", "奈良市", "Mexico City"}
+    assert chinese == {"延安", "上海", "台北市", "花莲县", "奈良市", "墨西哥城"}
+
+
+def test_a_cell_of_the_map_goes_by_its_best_known_attraction(fill):
+    project = fill("name,latitude,longitude,review_count\nShed,45.501,4.501,1\nTower,45.502,4.502,900")
+    assert [each.name for each in project.neighbours("Shed").nodes if each.kind == "area"] == ["Tower area"]
 
 
 def test_every_value_filters_to_its_count(fill):

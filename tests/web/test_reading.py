@@ -131,7 +131,7 @@ def test_replies_have_the_described_shapes_and_name_no_user(server, sample):
 def test_cards_keep_their_order_and_skip_what_is_gone(server):
     cards = server.visitor.get("/api/attractions?id=大雁塔&id=nowhere&id=Forbidden City&language=zh").json()
     assert (cards[0]["name"], cards[0]["city"]) == ("大雁塔", "Xi'an")
-    assert len(cards) == 2
+    assert (cards[0]["city_value"], cards[1]["kinds"][0], len(cards)) == ("Xi'an", "宫殿", 2)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The command that serves the API and the web app."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -23,20 +24,20 @@ def serve(
         int | None, Option(metavar="N", help="Requests a second for a client without the token; 0 for any number.")
     ] = None,
     upload_mb: Annotated[int, Option(metavar="N", help="The largest file that may be uploaded.")] = 200,
+    read_only: Annotated[bool, Option("--read-only", help="Serve a replica: refuse writes, and never train.")] = False,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
     """Serve the web app and the HTTP API, until Ctrl-C. $SIGHTGRAPH_TOKEN sets the owner's token."""
     from sightgraph.web import server
-    from sightgraph.web.settings import OSM_CREDIT, OSM_TILES, Settings, is_loopback, load_token
+    from sightgraph.web.settings import OSM_CREDIT, OSM_TILES, Settings, is_loopback
 
     tiles = None if tiles and tiles.lower() == "none" else tiles or OSM_TILES
     credit = tiles_credit or OSM_CREDIT
-    settings = Settings(host, port, tiles, credit, allow_origin or (), allow_host or (), rate, upload_mb)
+    settings = Settings(host, port, tiles, credit, allow_origin or (), allow_host or (), rate, upload_mb, read_only)
     with server.bound(settings) as listener:
-        with opened(folder) as project:
-            _prepare(project)
-        token, path = load_token(project.path)
+        path = _prepared(folder, read_only)
+        token, token_note = _token(path, read_only)
 
         def announce(url: str) -> None:
             if form == "table":
@@ -44,23 +45,45 @@ def serve(
             else:
                 print_object({"url": url}, form)
             sys.stdout.flush()
-            if path:
-                # Whatever is not a terminal is probably a log.
-                note(f"The owner's token is {token}" if sys.stderr.isatty() else f"The owner's token is in {path}")
+            if token_note:
+                note(token_note)
             if not is_loopback(host):
                 note("Other machines can connect, and the token travels unencrypted. Put an HTTPS proxy in front.")
 
-        server.serve(Project(project.path), settings, token, listener, announce)
+        server.serve(Project(path), settings, token, listener, announce)
 
 
-def _prepare(project: Project) -> None:
+def _token(folder: Path, read_only: bool) -> tuple[str, str | None]:
+    """The token, and what to tell the owner of it."""
+    from sightgraph.web.tokens import given_token, load_token, new_token
+
+    if token := given_token():
+        return token, None
+    if read_only:
+        # One that nobody knows, since a blank one would let everybody in.
+        return new_token(), "SIGHTGRAPH_TOKEN is not set, so only the routes without a token answer."
+    token, path = load_token(folder)
+    # Whatever is not a terminal is probably a log.
+    return token, f"The owner's token is {token}" if sys.stderr.isatty() else f"The owner's token is in {path}"
+
+
+def _prepared(folder: Folder, read_only: bool) -> Path:
+    """The project's folder, once it has a model. What was loaded for that is let go, since the server has its own."""
     from sightgraph.store.database import exists
+    from sightgraph.store.models import ModelFiles
 
-    if not exists(project.path) or not (project.stats()["attractions"] or project.hidden()):
-        raise StoreError(
-            f"There is nothing to serve in {project.path}. Import some attractions with: sightgraph import "
-            "attractions FILE. Or try the sample with: sightgraph demo. Or name another folder with --project."
-        )
-    if project.stats()["attractions"]:
-        # The first list trains the model, if there is none yet.
-        project.recommend(k=1)
+    with opened(folder) as project:
+        if not exists(project.path) or not (project.stats()["attractions"] or project.hidden()):
+            raise StoreError(
+                f"There is nothing to serve in {project.path}. Import some attractions with: sightgraph import "
+                "attractions FILE. Or try the sample with: sightgraph demo. Or name another folder with --project."
+            )
+        if read_only and "auto" not in ModelFiles(project.path).stamps():
+            raise StoreError(
+                f"{project.path} has no model, and a replica trains none. Run sightgraph train on the main project, "
+                "and copy it again."
+            )
+        if not read_only and project.stats()["attractions"]:
+            # The first list trains the model, if there is none yet.
+            project.recommend(k=1)
+    return project.path

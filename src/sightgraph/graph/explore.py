@@ -10,9 +10,9 @@ import numpy as np
 from sightgraph.core.checks import check_choice, check_whole, from_settings
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.names import LANGUAGES, clean
-from sightgraph.core.periods import find_period
 from sightgraph.core.records import Triple
 from sightgraph.graph.adjacency import ChainSearch, adjacency
+from sightgraph.graph.captions import caption
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import ATTRACTION, USER, VISITED
 
@@ -115,8 +115,6 @@ def _spellings(graph: Graph) -> dict[str, int]:
 def _nodes(graph: Graph, asked: Sequence[int], facts: list[int], language: str) -> list[Node]:
     around, nodes = adjacency(graph), []
     for entity in dict.fromkeys([*asked, *graph.facts[facts, ::2].ravel().tolist()]):
-        kind, name = graph.kinds[graph.entity_kinds[entity]], graph.name(entity, language)
-        if kind == "dynasty" and (period := find_period(name)):
-            name = period.zh if language == "zh" else period.en
+        kind, name = graph.kinds[graph.entity_kinds[entity]], caption(graph, entity, language)
         nodes.append(Node(graph.entities[entity], kind, name, around.degree(entity)))
     return nodes

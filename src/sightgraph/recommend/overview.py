@@ -1,7 +1,8 @@
 """What there is to choose from: a graph's cities and categories, as the filters take them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from sightgraph.core.arrays import Indices
 from sightgraph.core.checks import check_choice
 from sightgraph.core.names import LANGUAGES
+from sightgraph.graph.captions import caption, wider_area
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import SUBCATEGORY_OF
 from sightgraph.recommend.filters import with_subcategories
@@ -16,13 +18,17 @@ from sightgraph.recommend.filters import with_subcategories
 
 @dataclass(frozen=True)
 class City:
-    """`centre` is the median latitude and longitude of its attractions, and `currency` that of most of their prices."""
+    """`centre` is the median latitude and longitude of its attractions, and `currency` that of most of their prices.
+
+    `name` is for showing, and tells namesakes apart. `names` are those that the data has for it.
+    """
 
     value: str
     name: str
     count: int
     centre: tuple[float, float] | None
     currency: str | None
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -41,10 +47,19 @@ class Overview:
 
     cities: tuple[City, ...]
     categories: tuple[Category, ...]
+    _indices: Mapping[str, int] = field(repr=False, compare=False)
+    _city_ranks: Indices = field(repr=False, compare=False)
+
+    def city_of(self, attraction_id: str) -> City | None:
+        index = self._indices.get(attraction_id)
+        return None if index is None or self._city_ranks[index] < 0 else self.cities[self._city_ranks[index]]
 
     def to_dict(self) -> dict[str, Any]:
         return {
-            "cities": [vars(each) | {"centre": each.centre and list(each.centre)} for each in self.cities],
+            "cities": [
+                vars(each) | {"centre": each.centre and list(each.centre), "names": list(each.names)}
+                for each in self.cities
+            ],
             "categories": [vars(each).copy() for each in self.categories],
         }
 
@@ -56,21 +71,32 @@ def overview(graph: Graph, language: str) -> Overview:
 
 @per_graph
 def _overview(graph: Graph, language: str) -> Overview:
-    return Overview(_cities(graph, language), _categories(graph, language))
-
-
-def _cities(graph: Graph, language: str) -> tuple[City, ...]:
-    """Each attraction counts for a city, and a well-known one for more."""
     members, weights = _members(graph, "city"), np.sqrt(1 + graph.renown)
-    cities = []
-    for city in sorted(members, key=lambda each: (-weights[members[each]].sum(), graph.entities[each])):
-        coords = graph.coords[members[city]]
-        coords = coords[~np.isnan(coords[:, 0])]
-        centre = tuple(np.median(coords, axis=0).round(5).tolist()) if len(coords) else None
-        currencies = Counter(filter(None, map(graph.currencies.__getitem__, members[city].tolist())))
-        currency = max(currencies, key=currencies.__getitem__, default=None)
-        cities.append(City(graph.value(city), graph.name(city, language), len(members[city]), centre, currency))
-    return tuple(cities)
+    # Each attraction counts for a city, and a well-known one for more.
+    order = sorted(members, key=lambda each: (-weights[members[each]].sum(), graph.entities[each]))
+    ranks, names = np.full(graph.attraction_count, -1, np.int32), _city_names(graph, order, language)
+    for rank, city in reversed(list(enumerate(order))):
+        ranks[members[city]] = rank
+    cities = tuple(_city(graph, city, names[city], members[city]) for city in order)
+    return Overview(cities, _categories(graph, language), graph.places.by_id, ranks)
+
+
+def _city_names(graph: Graph, cities: list[int], language: str) -> dict[int, str]:
+    names = {city: caption(graph, city, language) for city in cities}
+    counts = Counter(names.values())
+    for city, name in names.items():
+        if counts[name] > 1 and (wider := wider_area(graph, city)) is not None:
+            names[city] = f"{name} ({caption(graph, wider, language)})"
+    return names
+
+
+def _city(graph: Graph, city: int, name: str, members: Indices) -> City:
+    coords = graph.coords[members]
+    coords = coords[~np.isnan(coords[:, 0])]
+    centre = tuple(np.median(coords, axis=0).round(5).tolist()) if len(coords) else None
+    currencies = Counter(filter(None, map(graph.currencies.__getitem__, members.tolist())))
+    currency = max(currencies, key=currencies.__getitem__, default=None)
+    return City(graph.value(city), name, len(members), centre, currency, tuple(graph.labels[city]))
 
 
 def _categories(graph: Graph, language: str) -> tuple[Category, ...]:

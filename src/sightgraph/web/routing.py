@@ -83,8 +83,12 @@ class _OpenRoute(APIRoute):
     def get_route_handler(self) -> Handler:
         handle, known = super().get_route_handler(), [each.alias for each in self.dependant.query_params]
         known += [each["name"] for each in (self.openapi_extra or {}).get("parameters", ())]
+        # Of the routes that anyone may call, those that take a POST only read.
+        writes = self.needs_token and self.methods != {"GET"}
 
         async def checked(request: Request) -> Response:
+            if writes and service_of(request).settings.read_only:
+                raise RefusalError(403, "This server is a read-only replica. Send changes to the main server.")
             # FastAPI would read the body before it ran a dependency.
             if self.needs_token and not request.scope["is_owner"]:
                 raise unauthorised()

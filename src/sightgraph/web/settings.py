@@ -1,20 +1,16 @@
-"""How the server is set up, and the token that guards it."""
+"""How the server is set up."""
 
 import ipaddress
-import os
 import re
-import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from sightgraph.core.checks import check_whole
-from sightgraph.core.errors import ConfigError, StoreError
+from sightgraph.core.errors import ConfigError
 
 OSM_TILES = "https://tile.openstreetmap.org/{z}/{x}/{y}.png"
 OSM_CREDIT = "© OpenStreetMap contributors"
-TOKEN_FILE = "token"
 # These two end up in headers, so they hold nothing that could end a directive.
 _ORIGIN = r"https?://(?:[A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(?::\d+)?"
 _TILES = re.compile(r"https?://(?:\{s\}\.)?(?:[A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\])(?::\d+)?/(?=\S*\{z\})(?=\S*\{x\})\S+")
@@ -32,6 +28,7 @@ class Settings:
     hosts: Sequence[str] = ()
     rate: int | None = None
     upload_mb: int = 200
+    read_only: bool = False
 
     def __post_init__(self) -> None:
         check_whole("--port", self.port, 0, 65_535)
@@ -57,21 +54,3 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         return False
-
-
-def load_token(folder: Path) -> tuple[str, Path | None]:
-    """$SIGHTGRAPH_TOKEN, or else the project's own token and its file, which the first call makes."""
-    if token := os.environ.get("SIGHTGRAPH_TOKEN", "").strip():
-        return token, None
-    path = folder / TOKEN_FILE
-    try:
-        if not (path.exists() and path.read_bytes().strip()):
-            path.touch(0o600)
-            path.chmod(0o600)
-            path.write_text(secrets.token_urlsafe(32) + "\n")
-        elif path.stat().st_mode & 0o077:
-            # Copying or unpacking a project may have opened it to others.
-            path.chmod(0o600)
-        return path.read_text(encoding="utf-8", errors="replace").strip(), path
-    except OSError as error:
-        raise StoreError(f"Cannot keep a token in {path}: {error.strerror}. Set SIGHTGRAPH_TOKEN instead.") from None

@@ -8,8 +8,10 @@ from fastapi import Path, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from sightgraph.core import records
+from sightgraph.core.categories import find_category
 from sightgraph.core.hours import schedule_of
 from sightgraph.core.names import name_in
+from sightgraph.project import Project
 from sightgraph.web.refusals import RefusalError
 from sightgraph.web.routing import MOST_K, MOST_LISTED, Asked, Json, Language, Name, router, service_of, view_of
 
@@ -32,11 +34,13 @@ class Card(BaseModel):
     name: str = Field(description="In the language asked for, if it has such a name.")
     names: list[str]
     city: str | None
+    city_value: str | None = Field(description="What the filter `city` takes, and /api/overview lists.")
     district: str | None
     latitude: float | None
     longitude: float | None
     category: list[str]
     classes: list[str] = Field(description="Its places in the built-in hierarchy: Cultural > Religious site > Temple.")
+    kinds: list[str] = Field(description="Its narrowest classes in the language asked for, or else its categories.")
     price: float | None
     currency: str | None
     rating: float | None
@@ -131,7 +135,8 @@ def cards(
     language: Language = "en",
 ) -> Json:
     """Several attractions in brief, in this order. Those that are hidden or gone are left out."""
-    return Json([_card(each, language) for each in view_of(request).show_many(ids, skip_unknown=True)])
+    view = view_of(request)
+    return Json([_card(view, each, language) for each in view.show_many(ids, skip_unknown=True)])
 
 
 @routes.get("/api/attractions/{id:path}", response_model=Attraction)
@@ -163,7 +168,8 @@ def edit_attraction(request: Request, id: Id, values: Changes) -> Json:
 @owner_routes.get("/api/hidden", response_model=list[Card])
 def hidden(request: Request, language: Language = "en") -> Json:
     """The attractions that are hidden."""
-    return Json([_card(each, language) for each in view_of(request).hidden()])
+    view = view_of(request)
+    return Json([_card(view, each, language) for each in view.hidden()])
 
 
 @owner_routes.put("/api/hidden/{id:path}", response_model=Visibility)
@@ -184,8 +190,15 @@ def _set_hidden(request: Request, place: str, *, hidden: bool) -> Json:
     return Json({"id": place, "hidden": hidden})
 
 
-def _card(attraction: records.Attraction, language: str) -> dict[str, Any]:
-    own = {"name": name_in(attraction.names, language), "open_now": is_open(attraction, datetime.now(UTC))}
+def _card(view: Project, attraction: records.Attraction, language: str) -> dict[str, Any]:
+    city = view.overview(language=language).city_of(attraction.id)
+    classes = filter(None, (find_category(path.rpartition(" > ")[2]) for path in attraction.classes))
+    own = {
+        "name": name_in(attraction.names, language),
+        "city_value": city and city.value,
+        "kinds": [each.zh if language == "zh" else each.en for each in classes] or attraction.category,
+        "open_now": is_open(attraction, datetime.now(UTC)),
+    }
     return {name: own[name] if name in own else getattr(attraction, name) for name in Card.model_fields}
 
 
@@ -197,7 +210,7 @@ def _whole(request: Request, place: str, language: str) -> dict[str, Any]:
         for each, _ in records.summed_up(view.facts(attraction.id))
     ]
     now = datetime.now(ZoneInfo(attraction.timezone)).isoformat(timespec="minutes") if attraction.timezone else None
-    return attraction.to_dict() | _card(attraction, language) | {"local_time": now, "facts": facts}
+    return attraction.to_dict() | _card(view, attraction, language) | {"local_time": now, "facts": facts}
 
 
 def is_open(place: records.Attraction, moment: datetime) -> bool | None:

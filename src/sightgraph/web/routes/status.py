@@ -46,6 +46,7 @@ class City(BaseModel):
     count: int
     centre: tuple[float, float] | None
     currency: str | None
+    names: list[str] = Field(description="Those that the data has for it.")
 
 
 class Category(BaseModel):
@@ -69,6 +70,7 @@ class Overview(BaseModel):
     models: list[str] = Field(description="Those that can give a list now.")
     all_models: list[str]
     can_plan: bool = Field(description="Whether the extra `plan` is installed.")
+    read_only: bool = Field(description="Whether this is a replica, which refuses every write.")
 
 
 @routes.get("/api/health", response_model=Health)
@@ -97,6 +99,7 @@ def overview(request: Request, language: Language = "en") -> Json:
             "models": [name for name in METHODS if name in state.models or not learns(name)],
             "all_models": list(METHODS),
             "can_plan": find_spec("ortools") is not None,
+            "read_only": settings.read_only,
         }
     )
 
