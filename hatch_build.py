@@ -2,7 +2,7 @@
 
 Leaflet comes through pip, from a build requirement that carries the makers' files unmodified. Cytoscape.js has no
 such carrier, so it comes from the npm registry that the user's configuration names. Where there is none, the build
-goes on, and the app draws its graph itself, without zooming or dragging.
+goes on, and the app draws its graph as SVG.
 """
 
 import base64
@@ -48,7 +48,7 @@ class VendorHook(BuildHookInterface):
             try:
                 install(cytoscape, cytoscape_files(npm_registry()), CYTOSCAPE_SHA256)
             except OSError as error:
-                self.app.display_warning(f"Building without Cytoscape.js, so the graph view will not zoom: {error}")
+                self.app.display_warning(f"Building without Cytoscape.js, so the graph is drawn as SVG: {error}")
         build_data["artifacts"].append(f"/{VENDOR}")
 
 

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 TRIP = "/trip?city=Xi'an&start=2027-05-04&days=1"
@@ -90,11 +91,60 @@ def test_the_graph_draws_a_reason_and_unfolds_a_hub(visit, settled, audit):
     expect(page.locator(".paths li").first.locator(".chip").last).to_have_text("Wat Pho")
 
 
-def test_the_graph_is_drawn_without_cytoscape(visit):
+def test_without_cytoscape_the_graph_still_zooms_pans_and_drags(visit, settled):
     absent = {"**/cytoscape.js": lambda route: route.fulfill(body="", content_type="text/javascript")}
-    page = visit("/graph?entity=forbidden-city", replies=absent)
-    page.locator(".sketch .node", has_text="Ming").locator("circle").click()
+    page = settled(visit("/graph?entity=forbidden-city", replies=absent))
+    node, other = (page.locator(".sketch .node", has_text=name).locator("circle") for name in ("Ming", "Qing"))
+
+    def moves(x, y):
+        """How far right each of the two goes, when the mouse drags from this point."""
+        before = [each.bounding_box()["x"] for each in (node, other)]
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + 40, y, steps=2)
+        page.mouse.up()
+        return [each.bounding_box()["x"] - was for each, was in zip((node, other), before, strict=True)]
+
+    width = node.bounding_box()["width"]
+    press(page, "Zoom out")
+    box, canvas = node.bounding_box(), page.locator(".canvas").bounding_box()
+    assert box["width"] == pytest.approx(width / 1.3, rel=0.02)
+    assert moves(box["x"] + 5, box["y"] + 5) == pytest.approx([40, 0], abs=2)
+    assert moves(canvas["x"] + 5, canvas["y"] + 5) == pytest.approx([40, 40], abs=2)
+    expect(page.locator(".details h2")).to_have_text("Forbidden City")
+    node.click()
     expect(page.locator(".details h2")).to_have_text("Ming dynasty")
+
+
+def test_scraped_texts_are_folded_and_remarks_on_hours_are_translated(visit):
+    hours = 'Apr-Oct 08:30-17:00 open "last entry 16:00"; Nov-Mar 08:30-16:30 open "last entry 16:00"; Mo off'
+    scraped = {"opening_hours": hours, "price": None, "original": {"price": "{'票': ['¥125起']}" * 4}}
+    replies = {"**/api/attractions/*": changing(scraped | {"description": "很长的介绍。" * 200})}
+    page = visit("/attraction?id=forbidden-city", locale="zh-CN", replies=replies)
+    assert page.locator(".facts dd").first.inner_text().splitlines()[1:4] == [
+        "11月–3月 08:30–16:30",
+        "停止入场 16:00",
+        "周一 不开放",
+    ]
+    expect(page.get_by_text("¥125起")).to_be_hidden()
+    folded = page.locator(".description").bounding_box()["height"]
+    press(page, "显示更多")
+    assert page.locator(".description").bounding_box()["height"] > 2 * folded
+
+
+def test_a_traveller_reads_errors_in_chinese(visit, faults):
+    page = visit("/trip?city=Beijing&start=1900-01-01", locale="zh-CN")
+    expect(page.get_by_role("alert")).to_have_text("未能完成请另选一个出发日期。重试")
+    page.goto("/graph?entity=qqqq")
+    expect(page.get_by_role("alert")).to_have_text("未能完成链接中的内容不存在，或已被移除。重试")
+    faults[:] = [each for each in faults if not each.startswith("Failed to load resource")]
+
+
+def test_a_replica_offers_only_what_it_can_do(visit, settled):
+    page = settled(visit("/owner/upload", owner=True, replies={"**/api/overview*": changing({"read_only": True})}))
+    assert page.locator(".tabs a").all_inner_texts() == ["Discover", "Graph", "Trip", "Ask"]
+    expect(page.locator("main")).to_contain_text("How complete the catalogue is")
+    assert page.locator("main :is(a, input)").count() == 0
 
 
 def test_a_trip_keeps_a_pinned_stop_drops_a_removed_one_and_exports(visit, settled, audit):

@@ -44,12 +44,11 @@ async function arrive({ keepFocus }) {
       const [view] = await Promise.all([VIEWS[name](), loadSite()]);
       if (signal.aborted) return;
       if (site.stats.attractions || name === "owner") await view.show(root, { query: currentQuery(), signal });
-      else fill(root, wholePage(empty("upload", t("discover.bare"), t("discover.bareText"), linkButton("primary", "owner", t("nav.owner"), "/owner"))));
+      else fill(root, wholePage(empty("upload", t("discover.bare"), t("discover.bareText"), !site.read_only && linkButton("primary", "owner", t("nav.owner"), "/owner"))));
     } else {
       fill(root, wholePage(empty("map", t("lost.title"), t("lost.text"), linkButton("primary", "discover", t("nav.discover"), "/"))));
     }
   } catch (error) {
-    if (error.status === undefined) console.error(error);
     fill(root, wholePage(failure(error, () => arrive({ keepFocus: false }))));
   }
   if (signal.aborted) return;
@@ -58,5 +57,7 @@ async function arrive({ keepFocus }) {
 }
 
 await useLanguage(preferredLanguage());
+// The masthead depends on it. If it fails, the view asks again and says why.
+await loadSite().catch(() => {});
 startRouter(() => arrive({ keepFocus: false }));
 await arrive({ keepFocus: true });

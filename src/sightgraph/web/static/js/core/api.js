@@ -1,13 +1,22 @@
 // Calls to the server. Every failure is an ApiError with a sentence to show.
 
 import { address } from "./router.js";
-import { language, t } from "./words.js";
+import { language, t, term } from "./words.js";
 
 export class ApiError extends Error {
-  constructor(status, message, problems = []) {
+  /** `detail` adds to the message, and `problems` are the bad rows of an upload. */
+  constructor(status, message, { detail = null, problems = [] } = {}) {
     super(message);
-    Object.assign(this, { status, problems });
+    Object.assign(this, { status, detail, problems });
   }
+}
+
+/** The server words its errors in English, for programmers. The owner reads those, and a visitor the app's own. */
+async function errorOf(reply, isOwner) {
+  const { error, field, problems } = await reply.json().catch(() => ({}));
+  if (isOwner && error) return new ApiError(reply.status, error, { problems });
+  const general = term("errors.statuses", reply.status, t("errors.server"));
+  return new ApiError(reply.status, term("errors.fields", field, general), { detail: language === "en" && field && error });
 }
 
 /** The reply, if it is a success. `body` is an object to send as JSON, or a FormData. */
@@ -21,8 +30,7 @@ export async function request(path, { query, body, token, method = body ? "POST"
     throw new ApiError(0, t("errors.offline"));
   }
   if (reply.ok) return reply;
-  const { error, problems } = await reply.json().catch(() => ({}));
-  throw new ApiError(reply.status, reply.status === 429 ? t("errors.busy") : (error ?? t("errors.server")), problems);
+  throw await errorOf(reply, Boolean(token));
 }
 
 export const call = async (path, options) => (await request(path, options)).json();

@@ -1,45 +1,34 @@
 // What the server has to offer: its cities, its categories and its map tiles.
 
-import { call } from "./api.js";
+import { get } from "./api.js";
 import { recall } from "./saved.js";
 import { language } from "./words.js";
 
 /** The reply of /api/overview, once `loadSite` is done. */
 export const site = { cities: [], categories: [] };
 let cityByLabel = new Map();
-let categoryByLabel = new Map();
 let loadedIn = null;
 
-/** A file may spell a city or a category in either language, so entries are found by their names in both. */
-function byLabel(own, other) {
-  const byValue = new Map(own.map((entry) => [entry.value, entry]));
-  const labelled = [...other, ...own].map((entry) => [entry.name, byValue.get(entry.value)]);
-  return new Map([...labelled, ...byValue].map(([label, entry]) => [label.toLowerCase(), entry]));
-}
-
-export async function loadSite() {
+/** Fetches it once for each language, and `again` after the data has changed. */
+export async function loadSite({ again = false } = {}) {
   const asked = language;
-  if (loadedIn === asked) return;
-  const overview = (code) => call("overview", { query: { language: code } });
-  const [own, other] = await Promise.all([overview(asked), overview(asked === "zh" ? "en" : "zh")]);
-  Object.assign(site, own);
-  cityByLabel = byLabel(own.cities, other.cities);
-  categoryByLabel = byLabel(own.categories, other.categories);
+  if (loadedIn === asked && !again) return site;
+  Object.assign(site, await get("overview"));
+  // The last entry for a label counts: that is a value before any name, and the best known of several namesakes.
+  const cities = site.cities.toReversed();
+  const named = cities.flatMap((city) => [city.name, ...city.names].map((name) => [name.toLowerCase(), city]));
+  cityByLabel = new Map([...named, ...cities.map((city) => [city.value.toLowerCase(), city])]);
   loadedIn = asked;
+  return site;
 }
 
-export function forgetSite() {
-  loadedIn = null;
-}
-
-export const findCity = (label) => cityByLabel.get(label?.toLowerCase()) ?? cityByLabel.get(label?.replace(/市$/, ""));
+/** By its value, or by any name that a person may have put in an address. */
+export const findCity = (label) => cityByLabel.get(label?.toLowerCase());
 
 export const usualCity = () => findCity(recall("city", "")) ?? site.cities[0];
 
-export const cityName = (label) => findCity(label)?.name ?? label;
-
-export function categoryNames(place) {
-  const named = (label) => categoryByLabel.get(label.toLowerCase())?.name;
-  const standard = place.classes.map((path) => named(path.split(" > ").at(-1))).filter(Boolean);
-  return [...new Set(standard.length ? standard : place.category.map((label) => named(label) ?? label))];
+/** As pairs of a value and a name, in the order of the alphabet or of pinyin. */
+export function cityChoices(cities) {
+  const { compare } = new Intl.Collator(language);
+  return cities.map(({ value, name }) => [value, name]).sort(([, a], [, b]) => compare(a, b));
 }

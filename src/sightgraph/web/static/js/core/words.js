@@ -28,9 +28,9 @@ export function t(key, values = {}) {
   return text.replace(/\{(\w+)\}/g, (_, name) => (typeof values[name] === "number" ? number(values[name]) : values[name]));
 }
 
-/** The wording of a name that comes from data. One that we have no wording for stands as it is. */
-export function term(group, name) {
-  return Object.hasOwn(phrase(group), name) ? phrase(group)[name] : name.replaceAll("_", " ");
+/** The wording of a name that comes from data. One that we have no wording for stands as it is, or gives `otherwise`. */
+export function term(group, name, otherwise = name.replaceAll("_", " ")) {
+  return Object.hasOwn(phrase(group), name) ? phrase(group)[name] : otherwise;
 }
 
 export const number = (value, options) => value.toLocaleString(LOCALES[language], options);

@@ -1,11 +1,13 @@
+// An attraction in brief.
+
 import { h } from "../core/dom.js";
 import { attractionAddress } from "../core/router.js";
-import { categoryNames, cityName } from "../core/site.js";
+import { findCity } from "../core/site.js";
 import { money, number, t } from "../core/words.js";
 import { icon } from "./icons.js";
 import { picture } from "./picture.js";
 
-export const whatAndWhere = (place) => [...categoryNames(place).slice(0, 2), cityName(place.city)].filter(Boolean).join(" · ");
+export const whatAndWhere = (place) => [...place.kinds.slice(0, 2), findCity(place.city_value)?.name].filter(Boolean).join(" · ");
 
 export const stars = (rating) => number(rating, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
@@ -22,8 +24,9 @@ export function figures(place) {
   );
 }
 
-export const reasonList = (reasons) => reasons.length > 0 && h("ul.reasons", reasons.map((reason) => h("li", reason.text)));
+const reasonList = (texts) => texts.length > 0 && h("ul.reasons", texts.map((text) => h("li", text)));
 
+/** `reasons` are sentences. */
 export function card(place, { rank, reasons = [], actions } = {}) {
   return h(
     "li.card",

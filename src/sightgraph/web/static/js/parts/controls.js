@@ -9,8 +9,14 @@ export function button(look, symbol, text, onclick, attributes = {}) {
 
 export const linkButton = (look, symbol, text, href, attributes = {}) => h(`a.button.${look}`, { href, ...attributes }, icon(symbol), text);
 
+/** `pressed` is null for one that is no switch. */
 export function chip(text, pressed, onclick, key = text) {
   return h("button.chip", { type: "button", "aria-pressed": pressed, "data-key": key, onclick }, text);
+}
+
+/** The attributes of a control that each item of a list repeats: a label with the item's name, and a key for `fill`. */
+export function about(action, name, key) {
+  return { "aria-label": t("common.about", { action: t(action), name }), "data-key": `${action}-${key}` };
 }
 
 /** A removable item of a list, which links to `href`. */
@@ -22,7 +28,7 @@ export function token(look, text, href, remove) {
 export const field = (label, control) => h("label.field", h("span", label), control);
 
 /** `choices` are pairs of a value and its text. */
-export function select(choices, chosen, attributes) {
+export function select(choices, chosen, attributes = {}) {
   return h("select", attributes, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
 }
 

@@ -1,5 +1,6 @@
 import { fill, h } from "../core/dom.js";
 import { attractionAddress, go } from "../core/router.js";
+import { site } from "../core/site.js";
 import { language, t } from "../core/words.js";
 import { button } from "./controls.js";
 import { icon } from "./icons.js";
@@ -14,7 +15,7 @@ export function drawMasthead(current, switchLanguage) {
     document.getElementById("masthead"),
     button("skip", null, t("nav.skip"), () => document.getElementById("main").focus()),
     h("a.brand", { href: "/", "aria-label": "sightgraph" }, h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 }), h("span", "sightgraph")),
-    h("nav.tabs", { "aria-label": t("nav.label") }, Object.entries(TABS).map(tab)),
+    h("nav.tabs", { "aria-label": t("nav.label") }, Object.entries(TABS).filter(([name]) => name !== "owner" || !site.read_only).map(tab)),
     searchBox(t("search.label"), (place) => go(attractionAddress(place.id))),
     button("quiet", null, t("nav.otherLanguage"), () => switchLanguage(other), { lang: other, "data-key": "language" }),
   );

@@ -1,7 +1,9 @@
 // Loading, empty and failed states, and the ways of telling the visitor that something changed.
 
+import { ApiError } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/words.js";
+import { button } from "./controls.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = 7000;
@@ -16,9 +18,12 @@ export const notice = (...text) => h("div.notice", icon("alert"), h("div", text)
 
 export const success = (...text) => h("div.notice.good", { role: "status" }, icon("check"), h("div", text));
 
-export function failure(error, retry) {
-  const again = retry && h("button.button", { type: "button", onclick: retry }, t("common.retry"));
-  return h("div.state.failed", { role: "alert" }, icon("alert"), h("strong", t("common.failed")), h("p", error.message), again);
+export function failure(cause, retry) {
+  // Anything but a failed request is a fault of this app, whose own words would tell a visitor nothing.
+  if (!(cause instanceof ApiError)) console.error(cause);
+  const error = cause instanceof ApiError ? cause : new Error(t("errors.app"));
+  const again = retry && button("", null, t("common.retry"), retry);
+  return h("div.state.failed", { role: "alert" }, icon("alert"), h("strong", t("common.failed")), h("p", error.message), error.detail && h("p.small", error.detail), again);
 }
 
 /** A page that has nothing to show but an empty or failed state. */
@@ -38,8 +43,6 @@ export async function load(region, get, draw, { waiting, explain } = {}) {
     const result = await get();
     content = latest.get(region) === turn && draw(result);
   } catch (error) {
-    // Only a failed request has a status. Anything else is a fault of this app.
-    if (error.status === undefined) console.error(error);
     content = explain?.(error) || failure(error, () => load(region, get, draw, { waiting, explain }));
   }
   if (latest.get(region) !== turn) return;

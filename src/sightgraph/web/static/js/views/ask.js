@@ -7,7 +7,7 @@ import { recall, remember } from "../core/saved.js";
 import { usualCity } from "../core/site.js";
 import { phrase, t, term } from "../core/words.js";
 import { card } from "../parts/card.js";
-import { button, form, heading, table, token } from "../parts/controls.js";
+import { button, chip, form, heading, table, token } from "../parts/controls.js";
 import { load } from "../parts/states.js";
 
 const [MOST_TURNS, MOST_CARDS, MOST_FACTS] = [20, 6, 30];
@@ -26,7 +26,7 @@ function linked(text, places) {
 function grounds({ facts, understood, sources }, places) {
   const rows = facts.slice(0, MOST_FACTS).map(([id, name, value]) => [
     places.get(id)?.name ?? id,
-    term(Object.hasOwn(phrase("fields"), name) ? "fields" : "relations", name),
+    term("fields", name, term("relations", name)),
     places.get(value)?.name ?? [value ?? t("common.unknown")].flat().join(t("common.comma")),
   ]);
   return (understood || rows.length > 0) && h(
@@ -51,8 +51,9 @@ function answerBlock(answer, places) {
 async function examples() {
   const city = usualCity();
   const [best] = await get("recommendations", { city: city?.value, k: 1 }).catch(() => []);
-  const values = { name: best?.name, city: city?.name };
-  return [...(best ? ["hours", "near"] : []), ...(city ? ["free", "count"] : [])].map((key) => t(`ask.examples.${key}`, values));
+  // A city's name may be worked out for show, and then a question cannot use it.
+  const values = { name: best?.name, city: city?.names.some((name) => name.startsWith(city.name)) ? city.name : city?.value };
+  return [...(best ? ["hours", "near"] : []), ...(city ? ["best", "count"] : [])].map((key) => t(`ask.examples.${key}`, values));
 }
 
 export async function show(root, { query, signal }) {
@@ -72,7 +73,7 @@ export async function show(root, { query, signal }) {
     fill(
       prompts,
       subject && h("ul", token("liked", t("ask.about", { name: subject.name }), attractionAddress(subject.id), forget)),
-      questions.map((question) => h("button.chip", { type: "button", "data-key": question, onclick: () => ask(question) }, question)),
+      questions.map((question) => chip(question, null, () => ask(question))),
     );
     clearing.hidden = !log.hasChildNodes();
   }

@@ -3,7 +3,6 @@
 import { get, withPlaces } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { address, attractionAddress, go } from "../core/router.js";
-import { findCity } from "../core/site.js";
 import { opinionOf, setOpinion } from "../core/taste.js";
 import { t, term } from "../core/words.js";
 import { card, figures, openBadge, whatAndWhere } from "../parts/card.js";
@@ -14,7 +13,7 @@ import { empty, load, wholePage } from "../parts/states.js";
 import { extractedFacts, factList } from "./attraction/facts.js";
 
 const TAGGED = ["category", "dynasty", "district", "city", "province"];
-const [MOST_NAMES, MOST_RELATED] = [4, 15];
+const [MOST_NAMES, MOST_RELATED, LONG_DESCRIPTION] = [4, 15, 300];
 
 function opinionButtons(place) {
   const row = h("div.row");
@@ -28,7 +27,7 @@ function opinionButtons(place) {
   };
   const draw = () => fill(
     row,
-    linkButton("primary", "trip", t("place.plan"), address("/trip", { city: findCity(place.city)?.value, must: place.id })),
+    linkButton("primary", "trip", t("place.plan"), address("/trip", { city: place.city_value, must: place.id })),
     toggle("like", "heart"),
     toggle("dislike", null),
   );
@@ -55,10 +54,23 @@ function hero(place) {
   );
 }
 
+/** A long one would push the map and the facts out of sight, so it starts with its first lines. */
+function description(text) {
+  const paragraph = h("p.description", text);
+  if (text.length <= LONG_DESCRIPTION) return paragraph;
+  const toggle = () => {
+    const isFolded = paragraph.classList.toggle("folded");
+    Object.assign(more, { textContent: t(isFolded ? "common.more" : "common.less"), ariaExpanded: String(!isFolded) });
+  };
+  const more = button("quiet", null, null, toggle);
+  toggle();
+  return h("div.reading", paragraph, more);
+}
+
 function relatedGroups(lines) {
   if (!lines.length) return empty("graph", t("place.noRelated"));
   return [...Map.groupBy(lines, (line) => line.group)].map(([group, own]) =>
-    h("section.group", h("h2", term("groups", group)), h("ul.cards.compact", own.map(({ place, reasons }) => card(place, { reasons: reasons.slice(0, 1) })))),
+    h("section.group", h("h2", term("groups", group)), h("ul.cards.compact", own.map(({ place, reasons }) => card(place, { reasons: reasons.slice(0, 1).map(({ text }) => text) })))),
   );
 }
 
@@ -80,7 +92,7 @@ export async function show(root, { query, signal }) {
       "div.columns",
       h(
         "div.stack",
-        place.description && h("p.description", place.description),
+        place.description && description(place.description),
         h("ul.row", { "aria-label": t("place.tags") }, tags.map((node) => h("li", h("a.chip", { href: address("/graph", { entity: node.id }) }, node.name)))),
         map && map.element,
         h(

@@ -8,7 +8,7 @@ import { findCity, site } from "../core/site.js";
 import { clearOpinions, currentTaste, idsOf, setOpinion } from "../core/taste.js";
 import { t } from "../core/words.js";
 import { card } from "../parts/card.js";
-import { button, heading, linkButton, token } from "../parts/controls.js";
+import { about, button, heading, linkButton, token } from "../parts/controls.js";
 import { createMap, lightsPin } from "../parts/map.js";
 import { announce, empty, load, toast } from "../parts/states.js";
 import { EVERYWHERE, cityChoice, conditions, filterChoice, readFilters } from "./discover/filters.js";
@@ -49,7 +49,7 @@ export async function show(root, { query, signal }) {
       clearOpinions();
       refresh();
     };
-    const planned = address("/trip", { city: findCity(filters.city)?.value });
+    const planned = address("/trip", { city: filters.city !== EVERYWHERE && filters.city });
     picks.hidden = !liked.length && !disliked.length;
     fill(
       picks,
@@ -63,20 +63,22 @@ export async function show(root, { query, signal }) {
     );
   }
 
-  function entry({ place, rank, reasons }, asked) {
+  function entry({ place, rank, reasons, fallback }, asked) {
     // Keyed by rank: when this card goes, the focus stays where it was, on the card that takes its place.
-    const about = (key) => ({ "aria-label": t("common.about", { action: t(key), name: place.name }), "data-key": `${key}-${rank}` });
+    const labelled = (action) => about(action, place.name, rank);
     const actions = [
-      button("quiet.like", "heart", t("place.like"), () => judge(place, "like"), about("place.like")),
-      button("quiet", null, t("place.dislike"), () => judge(place, "dislike"), about("place.dislike")),
-      linkButton("quiet", "graph", t("discover.why"), address("/graph", { why: place.id, ...asked }), about("discover.why")),
+      button("quiet.like", "heart", t("place.like"), () => judge(place, "like"), labelled("place.like")),
+      button("quiet", null, t("place.dislike"), () => judge(place, "dislike"), labelled("place.dislike")),
+      linkButton("quiet", "graph", t("discover.why"), address("/graph", { why: place.id, ...asked }), labelled("discover.why")),
     ];
-    return lightsPin(card(place, { rank, reasons: reasons.slice(0, REASONS).map(unhedged), actions }), map, place.id);
+    // Over a list that is not personal, the heading says so once for all the cards.
+    const texts = reasons.slice(0, REASONS).map(({ text, brief }) => (fallback && brief) || text);
+    return lightsPin(card(place, { rank, reasons: texts, actions }), map, place.id);
   }
 
   function drawList({ taste, asked, lines }) {
     const pin = (place, look) => ({ ...place, ...look, onclick: () => go(attractionAddress(place.id)) });
-    const likedHere = taste.liked.filter((place) => filters.city === EVERYWHERE || findCity(place.city) === findCity(filters.city));
+    const likedHere = taste.liked.filter((place) => filters.city === EVERYWHERE || place.city_value === filters.city);
     map.show([
       ...lines.map(({ place, rank }) => pin(place, { number: rank })),
       ...likedHere.map((place) => pin(place, { symbol: "heart", look: "liked" })),
@@ -121,9 +123,4 @@ export async function show(root, { query, signal }) {
   showMap(false);
   fill(root, frame);
   await refresh();
-}
-
-/** The heading already says that the list is not personal, so each card need not. */
-function unhedged(reason) {
-  return { text: reason.text.replace(t("discover.hedge"), "") };
 }

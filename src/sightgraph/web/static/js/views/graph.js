@@ -8,12 +8,13 @@ import { button, heading, linkButton } from "../parts/controls.js";
 import { searchBox } from "../parts/search.js";
 import { announce, notice, toast } from "../parts/states.js";
 import { placeChains, placeNew } from "./graph/layout.js";
-import { COLOURS, familyOf, nameOf, relationName, sceneOf } from "./graph/look.js";
+import { COLOURS, familyOf, nameOf, relationName, sceneOf, shortened } from "./graph/look.js";
 import { openingOf } from "./graph/opening.js";
 import { Piece } from "./graph/piece.js";
 
 const PER_RELATION = 6;
 const ROOMY_PX = 600;
+const LONGEST_CHIP = 60;
 
 const dot = (family) => svg("svg", { class: "swatch", viewBox: "0 0 2 2", "aria-hidden": true }, svg("circle", { cx: 1, cy: 1, r: 1, fill: COLOURS[family] }));
 
@@ -32,11 +33,11 @@ export async function show(root, { query, signal }) {
   const aspect = () => canvas.clientWidth / canvas.clientHeight;
   let selected = opening.marked[0];
 
-  const nodeButton = (node) => h("button.chip", { type: "button", onclick: () => expand(node.id) }, dot(familyOf(node)), nameOf(node));
+  const nodeButton = (node) => h("button.chip", { type: "button", onclick: () => expand(node.id) }, dot(familyOf(node)), shortened(nameOf(node), LONGEST_CHIP));
 
   function pathItem({ text, edges, chain }) {
     const relationTo = (index) => edges.find(({ head, tail }) => [head, tail].includes(chain[index]) && [head, tail].includes(chain[index - 1])).relation;
-    const steps = chain.map((id, index) => [index > 0 && h("span.step", relationName(relationTo(index))), nodeButton(piece.nodes.get(id))]);
+    const steps = chain.map((id, index) => h("span.step", index > 0 && h("span", relationName(relationTo(index))), nodeButton(piece.nodes.get(id))));
     return h("li", text && h("p", text), edges.length > 0 && h("div.row", steps));
   }
 
@@ -92,7 +93,7 @@ export async function show(root, { query, signal }) {
     h("div.stack.side", opening.note && notice(opening.note), opening.paths.length > 0 && h("ul.paths", opening.paths.map(pathItem)), details),
   ));
   const drawing = createDrawing(canvas, spots, expand, signal);
-  if (drawing.zoom) stage.append(tools(drawing));
+  stage.append(tools(drawing));
   placeChains(spots, opening.paths.map((path) => path.chain).filter((chain) => chain.length > 1), aspect());
   // Paths are shown among the selected node's other links only where there is room for both.
   if (piece.edges.size && (marked.size > 1 || canvas.clientWidth < ROOMY_PX)) draw();

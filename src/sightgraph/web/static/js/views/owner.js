@@ -3,6 +3,7 @@
 import { call, request } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { recall, remember } from "../core/saved.js";
+import { loadSite, site } from "../core/site.js";
 import { number, t } from "../core/words.js";
 import { button, field, form, heading } from "../parts/controls.js";
 import { load, notice } from "../parts/states.js";
@@ -39,7 +40,7 @@ function showGate(root, visit) {
   };
   fill(root, h(
     "div.page.stack.gate",
-    heading(t("nav.owner"), t("owner.gateTitle"), t("owner.gateLead")),
+    heading(t("nav.owner"), t("owner.gateTitle"), t(site.read_only ? "owner.replica" : "owner.gateLead")),
     form(
       "panel.stack",
       submit,
@@ -57,10 +58,11 @@ function countList({ stats }) {
 
 async function showDesk(root, visit, token) {
   const asked = location.pathname.split("/")[2];
-  const current = Object.hasOwn(SECTIONS, asked) ? asked : "upload";
+  const offered = site.read_only ? ["quality"] : Object.keys(SECTIONS);
+  const current = offered.includes(asked) ? asked : offered[0];
   const [counts, body] = [h("div"), h("div.stack")];
   const withToken = (send) => (path, options) => send(path, { ...options, token });
-  const recount = () => load(counts, () => call("overview"), countList);
+  const recount = () => load(counts, () => loadSite({ again: true }), countList);
   const lock = () => {
     keepToken("");
     showGate(root, visit);
@@ -70,7 +72,7 @@ async function showDesk(root, visit, token) {
     "div.page.stack.owner",
     h("div.row.apart", heading(t("nav.owner"), t("owner.title")), button("", "owner", t("owner.lock"), lock)),
     counts,
-    h("nav.row", { "aria-label": t("owner.sections") }, Object.keys(SECTIONS).map(tab)),
+    site.read_only ? notice(t("owner.replica")) : h("nav.row", { "aria-label": t("owner.sections") }, offered.map(tab)),
     h("section.panel.stack", h("div.stack.tight", h("h2", t(`owner.${current}.title`)), h("p.lead", t(`owner.${current}.lead`))), body),
   ));
   const desk = { call: withToken(call), request: withToken(request), recount, signal: visit.signal };

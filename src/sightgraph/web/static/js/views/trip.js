@@ -66,7 +66,7 @@ export async function show(root, { query, signal }) {
       h("div.row.apart.summary", h("p", totalsText(trip.totals, trip.currency)), exports(body)),
       trip.left_out.map(({ name, reason }) => notice(h("strong", t("trip.leftOut", { name })), " ", reason)),
       trip.days.map((day, index) => daySection(day, index + 1, { ...context, pin: pin(index + 1) })),
-      h("p.small", t("trip.caveat")),
+      h("p.small", trip.fallback && `${t("trip.general")} `, t("trip.caveat")),
     ];
   }
 

@@ -1,21 +1,23 @@
 // An attraction's facts, each with where it came from.
 
 import { h, webAddress } from "../../core/dom.js";
-import { duration, money, percent, phrase, t, term } from "../../core/words.js";
+import { duration, money, percent, t, term } from "../../core/words.js";
 import { stars } from "../../parts/card.js";
+import { hoursLines } from "../../parts/hours.js";
 
 const ALWAYS_LISTED = ["opening_hours", "price"];
+const LONGEST_UNREAD = 40;
 // Any other key of an attraction is a column of the owner's own.
 const BUILT_IN = new Set(
   `id name names category classes country province city district address latitude longitude dynasty year price currency
   opening_hours timezone website phone rating review_count visit_minutes description image wikidata fame credits other_ids
-  original sources open_now local_time facts`.split(/\s+/),
+  original sources city_value kinds open_now local_time facts`.split(/\s+/),
 );
 
-/** OpenStreetMap's syntax, a rule to a line and with its abbreviations spelt out. */
-function hours(text) {
-  const spelt = (rule) => rule.replace(/24\/7|\b[A-Za-z]{2,7}\b/g, (word) => (Object.hasOwn(phrase("hours"), word) ? phrase("hours")[word] : word));
-  return text.split(/\s*;\s*/).map((rule) => h("div", spelt(rule).replaceAll("-", "–").replace(/,(?=\S)/g, ", ")));
+/** Text that could not be read still tells a person something. A long one is mostly a scraper's leavings. */
+function unread(text) {
+  if (text && text.length <= LONGEST_UNREAD) return text;
+  return [h("span.small", t("common.unknown")), text && h("details", h("summary", t("place.original")), h("p.small", text))];
 }
 
 function link(text) {
@@ -24,7 +26,7 @@ function link(text) {
 }
 
 const WRITERS = {
-  opening_hours: hours,
+  opening_hours: hoursLines,
   price: (price, place) => money(price, place.currency),
   visit_minutes: duration,
   rating: (rating, place) => [t("place.outOfFive", { rating: stars(rating) }), place.review_count > 0 && ` · ${t("place.reviews", { count: place.review_count })}`],
@@ -34,15 +36,15 @@ const WRITERS = {
 };
 
 export function factList(place) {
-  const sources = [...new Set(Object.values(place.sources))];
+  // A value that several sources gave together names them all.
+  const sources = [...new Set(Object.values(place.sources).flatMap((source) => source.split(" + ")))];
   const row = (name, value) => {
     const source = sources.length > 1 && Object.hasOwn(place.sources, name) && place.sources[name];
     return h("div", h("dt", term("fields", name)), h("dd", value, source && h("span.source", t("place.from", { source }))));
   };
   const builtIn = Object.entries(WRITERS).map(([name, write]) => {
     if (place[name] !== null) return row(name, write(place[name], place));
-    // Text that could not be read still tells a person something.
-    return ALWAYS_LISTED.includes(name) && row(name, place.original[name] || h("span.small", t("common.unknown")));
+    return ALWAYS_LISTED.includes(name) && row(name, unread(place.original[name]));
   });
   const own = Object.keys(place).filter((name) => !BUILT_IN.has(name) && place[name]).map((name) => row(name, link(String(place[name]))));
   return [

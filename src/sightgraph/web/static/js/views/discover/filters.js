@@ -1,7 +1,7 @@
 // The choice of city, and the filters under it.
 
 import { h } from "../../core/dom.js";
-import { findCity, site, usualCity } from "../../core/site.js";
+import { cityChoices, findCity, site, usualCity } from "../../core/site.js";
 import { money, t } from "../../core/words.js";
 import { chip, select } from "../../parts/controls.js";
 
@@ -31,7 +31,7 @@ function menu(key, choices, chosen, change) {
 export function cityChoice(filters, change) {
   // A price limit is in the city's currency, so it does not carry over.
   const choose = (city) => change({ city, price: filters.price === "0" ? "0" : "" });
-  const rest = site.cities.slice(CITY_CHIPS).map(({ value, name }) => [value, name]);
+  const rest = cityChoices(site.cities.slice(CITY_CHIPS));
   return site.cities.length > 0 && h(
     "div.row",
     { role: "group", "aria-label": t("discover.city") },

@@ -1,16 +1,14 @@
-// Draws a scene with Cytoscape.js, which adds zooming and dragging.
+// Draws a scene with Cytoscape.js.
 
 import cytoscape from "../../../vendor/cytoscape/cytoscape.js";
-import { COLOURS } from "./look.js";
+import { COLOURS, LARGEST_FIT, LEAST_LEGIBLE, ZOOMS, shortened } from "./look.js";
 
 const [GROUND, INK, MUTED] = ["#f4f0e5", "#1f2826", "#5c645f"];
-const [LEAST_LEGIBLE, LARGEST_FIT] = [0.7, 1.15];
-const LONGEST_LABEL = 44;
+const LONGEST_LABEL = 36;
 
 /** Cytoscape.js breaks lines only at spaces, so Chinese is given invisible ones. */
 function breakable(label) {
-  const short = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
-  return short.replace(/\p{Script=Han}(?=\p{Script=Han})/gu, "$&\u200b");
+  return shortened(label, LONGEST_LABEL).replace(/\p{Script=Han}(?=\p{Script=Han})/gu, "$&\u200b");
 }
 
 function styles(font) {
@@ -30,7 +28,8 @@ function styles(font) {
 
 export function createDrawing(container, spots, onTap, signal) {
   const style = styles(getComputedStyle(container).fontFamily.replaceAll('"', ""));
-  const cy = cytoscape({ container, style, minZoom: 0.15, maxZoom: 3, boxSelectionEnabled: false, autounselectify: true });
+  const [minZoom, maxZoom] = ZOOMS;
+  const cy = cytoscape({ container, style, minZoom, maxZoom, boxSelectionEnabled: false, autounselectify: true });
   cy.on("tap", "node", ({ target }) => onTap(target.id()));
   cy.on("dragfree", "node", ({ target }) => spots.set(target.id(), { ...target.position() }));
   cy.on("mouseover mouseout", "node", ({ type }) => container.classList.toggle("pointing", type === "mouseover"));
@@ -41,7 +40,7 @@ export function createDrawing(container, spots, onTap, signal) {
     if (cy.zoom() > LARGEST_FIT) cy.zoom(LARGEST_FIT).center(elements);
   }
 
-  function draw({ nodes, links }) {
+  function draw({ nodes, links, focus }) {
     const grew = nodes.length !== cy.nodes().length;
     cy.batch(() => {
       cy.elements().remove();
@@ -50,7 +49,7 @@ export function createDrawing(container, spots, onTap, signal) {
     });
     if (!grew) return;
     fitTo(cy.elements());
-    if (cy.zoom() < LEAST_LEGIBLE) fitTo(cy.$("node.selected").closedNeighborhood());
+    if (cy.zoom() < LEAST_LEGIBLE) fitTo(cy.nodes().filter((node) => focus.includes(node.id())));
   }
 
   const zoom = (factor) => cy.zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });

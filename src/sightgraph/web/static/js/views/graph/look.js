@@ -1,24 +1,32 @@
 // How nodes and edges are named and coloured, whichever drawing shows them.
 
-import { number, phrase, t, term } from "../../core/words.js";
+import { number, t, term } from "../../core/words.js";
 
 export const COLOURS = { attraction: "#1e4b44", marked: "#ad4026", where: "#5f949c", category: "#d2a23f", period: "#8d6a94", other: "#a9a290" };
+/** Scales: the least and the most, the least at which labels can be read, and the most that fitting goes to. */
+export const [ZOOMS, LEAST_LEGIBLE, LARGEST_FIT] = [[0.15, 3], 0.7, 1.15];
 const FAMILIES = { attraction: "attraction", country: "where", province: "where", city: "where", district: "where", area: "where", category: "category", dynasty: "period" };
 
 export const familyOf = (node) => (Object.hasOwn(FAMILIES, node.kind) ? FAMILIES[node.kind] : "other");
 
-export function nameOf({ id, kind, name }) {
-  // An area is a cell of the map, named by its centre.
-  if (kind === "area") return name.replace(/^(\S+) (\S+)$/, "$1°, $2°");
-  return Object.hasOwn(phrase("values"), id) ? phrase("values")[id] : name;
-}
+export const nameOf = ({ id, name }) => term("values", id, name);
 
 export function relationName(relation, outgoing = true) {
-  if (outgoing) return term("relations", relation);
-  return Object.hasOwn(phrase("inverses"), relation) ? phrase("inverses")[relation] : t("graph.inverse", { relation: term("relations", relation) });
+  const own = term("relations", relation);
+  return outgoing ? own : term("inverses", relation, t("graph.inverse", { relation: own }));
 }
 
-/** The nodes and links to draw. A fold is a node of its own, which stands for the facts that are not shown. */
+/** No wider than `width` Latin letters. A Chinese character takes the room of two. */
+export function shortened(label, width) {
+  let room = width;
+  const kept = [...label].filter((letter) => (room -= /\p{Script=Han}/u.test(letter) ? 2 : 1) >= 0).join("");
+  return kept === label ? label : `${kept.trimEnd()}…`;
+}
+
+/**
+ * The nodes and links to draw, and the ids to `focus` on if not all fit. A fold is a node of its own, which stands
+ * for the facts that are not shown.
+ */
 export function sceneOf(piece, selected, marked) {
   const node = (each) => ({
     id: each.id,
@@ -35,8 +43,11 @@ export function sceneOf(piece, selected, marked) {
     const isNamed = onPath || head === selected || (tail === selected && !named.has(relation) && named.add(relation));
     return { id, source: head, target: tail, label: isNamed ? relationName(relation) : "", look: onPath ? "path" : "" };
   };
+  const links = [...[...piece.edges.values()].map(link), ...folds.map(({ id, entity }) => ({ id: `to ${id}`, source: entity, target: id, label: "", look: "fold" }))];
+  const ends = links.map(({ source, target }) => [source, target]).filter((pair) => pair.includes(selected));
   return {
     nodes: [...[...piece.nodes.values()].map(node), ...folds.map(fold)],
-    links: [...[...piece.edges.values()].map(link), ...folds.map(({ id, entity }) => ({ id: `to ${id}`, source: entity, target: id, label: "", look: "fold" }))],
+    links,
+    focus: [selected, ...ends.flat()],
   };
 }

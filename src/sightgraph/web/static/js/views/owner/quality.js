@@ -1,4 +1,5 @@
 import { h } from "../../core/dom.js";
+import { site } from "../../core/site.js";
 import { number, percent, phrase, t, term } from "../../core/words.js";
 import { table } from "../../parts/controls.js";
 import { load, success } from "../../parts/states.js";
@@ -9,13 +10,13 @@ function coverageRow({ field, known, share, unread, example }) {
     term("fields", field),
     h("span.bar", percent(share), h("progress", { value: share, "aria-hidden": true })),
     number(known),
-    unread > 0 ? t("owner.quality.unread", { count: unread, example: example.slice(0, 60) }) : "–",
+    unread > 0 ? h("span.example", t("owner.quality.unread", { count: unread, example: example.slice(0, 60) })) : "–",
   ];
 }
 
 export function showQuality(body, { call }) {
   return load(body, () => call("quality"), ({ attractions, fused, coverage, rejected, doubtful_pairs }) => [
-    h("p", t("owner.quality.summary", { attractions, fused }), " ", doubtful_pairs > 0 && h("a", { href: "/owner/merges" }, t("owner.quality.doubts", { count: doubtful_pairs }))),
+    h("p", t("owner.quality.summary", { attractions, fused }), " ", doubtful_pairs > 0 && !site.read_only && h("a", { href: "/owner/merges" }, t("owner.quality.doubts", { count: doubtful_pairs }))),
     table(t("owner.quality.title"), phrase("owner.quality.columns"), coverage.map(coverageRow)),
     h("h3", t("owner.quality.rejected")),
     problemTable(rejected) || success(t("owner.quality.noneRejected")),

@@ -1,7 +1,6 @@
 // Choose a file, see how it would be read, correct that, and only then import it.
 
 import { fill, h } from "../../core/dom.js";
-import { forgetSite } from "../../core/site.js";
 import { t, term } from "../../core/words.js";
 import { button, field, select, table } from "../../parts/controls.js";
 import { icon } from "../../parts/icons.js";
@@ -93,7 +92,6 @@ export function showUpload(body, { call, recount }) {
 
   function commit() {
     const done = (report) => {
-      forgetSite();
       recount();
       file.value = "";
       chosenName.textContent = t("owner.upload.choose");

@@ -3,7 +3,8 @@
 import { h } from "../../core/dom.js";
 import { attractionAddress, go } from "../../core/router.js";
 import { duration, longDate, money, t, term } from "../../core/words.js";
-import { button } from "../../parts/controls.js";
+import { about, button } from "../../parts/controls.js";
+import { remarkText } from "../../parts/hours.js";
 import { icon } from "../../parts/icons.js";
 import { createMap, hasPosition, lightsPin } from "../../parts/map.js";
 import { picture } from "../../parts/picture.js";
@@ -17,8 +18,8 @@ export function totalsText({ stops, visit_minutes, travel_minutes, price, unknow
 
 const row = (look, time, mark, ...content) => h(`li.${look}`, h("span.time", time), h("span.mark", { "aria-hidden": true }, mark), h("div.what", content));
 
-function legRow({ minutes, km, mode, source }) {
-  const text = t(km === null ? "trip.legAssumed" : source === "osrm" ? "trip.legRouted" : "trip.leg", { length: duration(minutes), mode: term("trip.modes", mode), km });
+function legRow({ minutes, km, mode }) {
+  const text = t(km === null ? "trip.legAssumed" : "trip.leg", { length: duration(minutes), mode: term("trip.modes", mode), km });
   return minutes > 0 && row("leg", null, null, text);
 }
 
@@ -34,9 +35,11 @@ function waitRow({ leg, start, starts_at }, lunch) {
 function stopRow(stop, number, { places, currency, isPinned, pin, remove }) {
   const place = places.get(stop.attraction);
   const foreign = stop.foreign_price;
-  const about = (key) => ({ "aria-label": t("common.about", { action: t(key), name: stop.name }), "data-key": `${key}-${stop.attraction}` });
+  const labelled = (action) => ({ ...about(action, stop.name, stop.attraction), title: t(action) });
+  // There is room for one reason, and one that cites a like says most.
+  const reason = stop.reasons.find(({ like }) => like) ?? stop.reasons[0];
   const facts = [t("trip.until", { time: stop.end }), duration(stop.visit_minutes), stop.price !== null && money(stop.price, currency), foreign && money(foreign.amount, foreign.currency)];
-  const notes = [...stop.marks.map((mark) => term("trip.marks", mark)), stop.remark].filter(Boolean);
+  const notes = [...stop.marks.map((mark) => term("trip.marks", mark)), stop.remark && remarkText(stop.remark)].filter(Boolean);
   return row(
     "stop",
     stop.start,
@@ -46,20 +49,20 @@ function stopRow(stop, number, { places, currency, isPinned, pin, remove }) {
       "div.words",
       h("h3", h("a", { href: attractionAddress(stop.attraction) }, stop.name)),
       h("p.small", facts.filter(Boolean).join(" · ")),
-      stop.reasons.length > 0 && h("p.reason", stop.reasons[0].text.replace(t("discover.hedge"), "")),
+      reason && h("p.reason", reason.brief ?? reason.text),
       notes.length > 0 && h("p.row", notes.map((note) => h("span.badge", note))),
     ),
     h(
       "div.actions",
-      button("quiet", "pin", null, () => pin(stop), { ...about("trip.pin"), title: t("trip.pin"), "aria-pressed": isPinned(stop) }),
-      button("quiet", "close", null, () => remove(stop), { ...about("trip.remove"), title: t("trip.remove") }),
+      button("quiet", "pin", null, () => pin(stop), { ...labelled("trip.pin"), "aria-pressed": isPinned(stop) }),
+      button("quiet", "close", null, () => remove(stop), labelled("trip.remove")),
     ),
   );
 }
 
 export function daySection(day, number, context) {
-  const { hotel, currency, signal } = context;
-  const title = h("div.day-title", h("p.eyebrow", t("trip.day", { number })), h("h2", longDate(day.date)), day.stops.length > 0 && h("p.small", totalsText(day.totals, currency)));
+  const { days, hotel, currency, signal } = context;
+  const title = h("div.day-title", h("p.eyebrow", t("trip.day", { number })), h("h2", longDate(day.date)), days.length > 1 && day.stops.length > 0 && h("p.small", totalsText(day.totals, currency)));
   if (!day.stops.length) return h("section.day", title, empty("clock", t("trip.emptyDay"), t("trip.emptyDayText")));
   const map = day.stops.some(hasPosition) && createMap(t("trip.map", { number }), signal, { inset: true, route: true });
   const stopAt = (stop, index) => (map ? lightsPin(stopRow(stop, index + 1, context), map, stop.attraction) : stopRow(stop, index + 1, context));

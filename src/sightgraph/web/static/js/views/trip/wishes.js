@@ -1,7 +1,7 @@
 // What the traveller asks of a trip: as the address holds it, as a form, and as the API takes it.
 
 import { h } from "../../core/dom.js";
-import { findCity, site, usualCity } from "../../core/site.js";
+import { cityChoices, findCity, site, usualCity } from "../../core/site.js";
 import { idsOf } from "../../core/taste.js";
 import { language, t } from "../../core/words.js";
 import { button, field, form, select } from "../../parts/controls.js";
@@ -57,7 +57,7 @@ export function requestOf(wishes, { liked, disliked }) {
 export function wishForm(wishes, submit) {
   const menu = (name, choices) => field(t(`trip.${name}`), select(choices, wishes[name], { name }));
   const worded = (name, values) => menu(name, values.map((value) => [value, t(`trip.${name}s.${value}`)]));
-  const cities = site.cities.map(({ value, name }) => [value, name]);
+  const cities = cityChoices(site.cities);
   return form(
     "panel.fields.wishes",
     submit,
