@@ -113,6 +113,19 @@ def test_a_second_collection_replaces_the_first_under_any_name(collected, server
     assert [source.name for source in project.sources() if not source.retired] == ["wikidata Q5826"]
 
 
+@pytest.mark.parametrize("cap", ["--limit", "items"])
+def test_a_collection_that_a_cap_cut_retires_nothing(collected, server, store, monkeypatch, cap):
+    whole = collected("wikidata", server, "Xi'an")
+    # A sight without a name takes a place under the limit, and gives no row.
+    store.update(
+        "DELETE WHERE { <http://www.wikidata.org/entity/Q9000104> <http://www.w3.org/2000/01/rdf-schema#label> ?o }"
+    )
+    if cap == "items":
+        monkeypatch.setattr(sparql, "MOST_ITEMS", 4)
+    limit = ["--limit", 2] if cap == "--limit" else []
+    assert collected("wikidata", server, "Xi'an", "--refresh", *limit).keys() == whole.keys()
+
+
 def test_a_timeout_leaves_the_graph_and_the_next_run_resumes(cli, collected, server, fill, project):
     fill("id,name\n1,Bell Tower\n")
     server.faults[5] = b'{"results": {"bindings": [SPARQL-QUERY: queryStr=\njava.util.concurrent.TimeoutException'

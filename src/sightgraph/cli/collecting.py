@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from sightgraph.cli.options import Folder, Format, FormatName
 from sightgraph.cli.output import print_rows
 from sightgraph.cli.terminal import note, opened
+from sightgraph.collect.options import CollectOptions
 from sightgraph.core.names import counted
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 app = Typer(no_args_is_help=True, rich_markup_mode=None, help="Collect attractions from the web, and import them.")
 
+_USUAL = CollectOptions()
 _OUTCOMES = {
     "added": "imported {}",
     "replaced": "imported {}, in place of its last collection",
@@ -40,7 +42,7 @@ def _add_command(source: str, summary: str) -> None:
         language: Annotated[
             str | None, Option(metavar="CODE", help="The language of names; else zh for a Chinese PLACE, else en.")
         ] = None,
-        limit: Annotated[int, Option(metavar="N", help="The most sights to keep.")] = 2000,
+        limit: Annotated[int, Option(metavar="N", help="The most sights to keep.")] = _USUAL.limit,
         endpoint: Annotated[
             str | None,
             Option(metavar="URL", help=f"The server; else $SIGHTGRAPH_{source.upper()}_ENDPOINT, else the public one."),
@@ -48,7 +50,7 @@ def _add_command(source: str, summary: str) -> None:
         contact: Annotated[
             str | None, Option(metavar="EMAIL|URL", help="How the service can reach you; else $SIGHTGRAPH_CONTACT.")
         ] = None,
-        delay: Annotated[float, Option(metavar="SECONDS", help="The pause between requests.")] = 1.0,
+        delay: Annotated[float, Option(metavar="SECONDS", help="The pause between requests.")] = _USUAL.delay,
         refresh: Annotated[bool, Option("--refresh", help="Ask again for what the cache holds.")] = False,
         folder: Folder = None,
         form: Format = "table",

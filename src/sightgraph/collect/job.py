@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sightgraph.assemble.importer import ImportReport
+from sightgraph.collect.options import ENDPOINTS
 from sightgraph.collect.results import Collected
 from sightgraph.core.checks import check_choice
 from sightgraph.core.errors import CollectError, ConfigError, InputError
@@ -18,14 +19,12 @@ log = logging.getLogger(__name__)
 
 Importer = Callable[[Kind, Sequence[Any], dict[str, Any]], list[ImportReport]]
 
-_SERVICES = ("wikidata", "osm", "wikivoyage")
-
 
 def collect(
     folder: Path, source: str, target: str | None, options: dict[str, Any], importer: Importer, progress: Progress
 ) -> list[ImportReport]:
     """The reports of the attractions, and of the reviews if there are any. If whole, they replace the target's last."""
-    check_choice("source", source, *_SERVICES, "site")
+    check_choice("source", source, *ENDPOINTS, "site")
     found = _fetch(folder, source, target, options, progress)
     if not found.attractions:
         raise CollectError(f"{found.source}: found no attractions, so nothing was imported.")
@@ -57,6 +56,7 @@ def _fetch(folder: Path, source: str, target: str | None, options: dict[str, Any
         return fetch(folder, source, target, options, progress, Clock())
     if not target:
         raise ConfigError("Give the URL of the site to collect.")
+    need("Crawling a site", "collect", "scrapy", "extruct")
     from sightgraph.collect.site.crawl import crawl
 
     return crawl(folder, target, options, progress)

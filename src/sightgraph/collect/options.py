@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sightgraph.core.checks import check_number, check_whole
 from sightgraph.core.errors import ConfigError
 
-_ENDPOINTS = {
+ENDPOINTS = {
     "wikidata": "https://query.wikidata.org/sparql",
     "osm": "https://overpass-api.de/api/interpreter",
     "wikivoyage": "https://{language}.wikivoyage.org/w/api.php",
@@ -66,7 +66,7 @@ class CollectOptions:
         return box
 
     def url(self, source: str, language: str) -> str:
-        url = self.endpoint or os.environ.get(f"SIGHTGRAPH_{source.upper()}_ENDPOINT") or _ENDPOINTS[source]
+        url = self.endpoint or os.environ.get(f"SIGHTGRAPH_{source.upper()}_ENDPOINT") or ENDPOINTS[source]
         return url.replace("{language}", language)
 
     def operator(self) -> str | None:

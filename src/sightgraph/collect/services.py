@@ -51,6 +51,5 @@ def fetch(
     if len(found.sights) > options.limit:
         log.info("Kept %d of %d sights. For more, raise --limit.", options.limit, len(found.sights))
     rows = as_rows(found.sights[: options.limit], language, options.city)
-    return Collected(
-        f"{source} {found.target}", found.licence, found.attribution, rows, is_whole=len(rows) < options.limit
-    )
+    is_whole = found.is_whole and len(rows) < options.limit
+    return Collected(f"{source} {found.target}", found.licence, found.attribution, rows, is_whole=is_whole)

@@ -1,7 +1,6 @@
 """A sight as any of the services gives it, and its row for the import."""
 
 import logging
-import math
 import re
 import tomllib
 from collections import Counter, defaultdict
@@ -12,11 +11,13 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+import numpy as np
 from babel import Locale
 from babel.core import get_global
 
 from sightgraph.collect.results import Row
 from sightgraph.core.categories import classify, find_category, path_of
+from sightgraph.core.geo import haversine_km
 from sightgraph.core.names import distinct, fold
 from sightgraph.core.zones import country_at
 
@@ -28,7 +29,6 @@ Labels = Mapping[str, str]
 
 QID = re.compile(r"Q[1-9][0-9]{0,11}")
 _TWIN_KM = 0.3
-KM_PER_DEGREE = 111.2
 _AREAS = ("province", "city", "district")
 # Always there, even if empty, so that the import takes no other column for one of them.
 _DETAILS = ("address", "dynasty", "year", "price", "opening_hours", "website", "phone", "description", "image")
@@ -54,12 +54,16 @@ class Sight:
 
 
 class Found(NamedTuple):
-    """`target` names the place from one collection to the next. The sights most worth keeping come first."""
+    """`target` names the place from one collection to the next. The sights most worth keeping come first.
+
+    Unless it `is_whole`, the service has others that were not read.
+    """
 
     target: str
     licence: str
     attribution: str
     sights: Sequence[Sight]
+    is_whole: bool = True
 
 
 def point(latitude: object, longitude: object) -> Point | None:
@@ -81,8 +85,7 @@ def variants(*languages: str) -> list[str]:
 
 
 def label_in(labels: Labels, language: str) -> str | None:
-    codes = [*variants(language), "mul", "", "en", *sorted(labels)]
-    return next((labels[code] for code in codes if code in labels), None)
+    return first_of(labels, *variants(language), "mul", "", "en", *sorted(labels))
 
 
 def names_from(labels: Labels, language: str, position: Point | None) -> tuple[str, ...]:
@@ -99,6 +102,15 @@ def kinds_in(text: str) -> list[str]:
         return []
     found = [each.en for each in classify(text) if each.parent]
     return found or [kind for kind, endings in table["endings"].items() if text.endswith(tuple(endings.split()))][:1]
+
+
+def dating(period: str, year: int | None) -> dict[str, object]:
+    """The cells `dynasty` and `year`. In China, the import turns a year into its dynasty."""
+    return {"dynasty": period or (year and (str(year) if year > 0 else f"{-year} BC")), "year": year}
+
+
+def first_of(values: Mapping[str, str], *keys: str) -> str | None:
+    return next(filter(None, map(values.get, keys)), None)
 
 
 def commons_url(file_name: str) -> str:
@@ -139,8 +151,7 @@ def _are_twins(first: Sight, second: Sight) -> bool:
         return False
     if not first.position or not second.position:
         return first.areas.get("city") == second.areas.get("city")
-    north, east = (ours - theirs for ours, theirs in zip(first.position, second.position, strict=True))
-    return KM_PER_DEGREE * math.hypot(north, east * math.cos(math.radians(first.position[0]))) < _TWIN_KM
+    return bool(haversine_km(first.position, np.array([second.position]))[0] < _TWIN_KM)
 
 
 def as_rows(sights: Sequence[Sight], language: str, city: str | None) -> list[Row]:
@@ -171,7 +182,7 @@ def _row(sight: Sight, country_code: str | None, language: str, city: str | None
         row[level] = label_in(labels, language)
         # The graph reads these as other names of the area, so that --city takes either.
         for other in sorted({"en", "zh"} - {language}):
-            if text := next((labels[code] for code in variants(other) if code in labels), None):
+            if text := first_of(labels, *variants(other)):
                 row[f"{level}_{other}"] = text
     row |= dict.fromkeys(_DETAILS) | dict(sight.cells)
     # JSON can spell half a character, which no file can hold.

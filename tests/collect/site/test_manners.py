@@ -174,6 +174,26 @@ def test_pages_are_fetched_afresh(serve, walk, sight, project, monkeypatch, why)
     assert list(project.path.glob("crawls/*")) == []
 
 
+def test_a_journal_that_cannot_be_opened_is_an_error_that_says_where(serve, walk, sight, project):
+    site = serve({"/": sight("A", "/b"), "/b": (500, {}, "")})
+    walk(site)
+    (journal,) = project.path.glob("crawls/*.sqlite")
+    journal.unlink()
+    journal.mkdir()
+    assert walk(site).error.startswith(f"Cannot keep the crawl's pages in {project.path}: unable to open")
+
+
+def test_a_passing_fault_of_the_disk_loses_no_page(serve, walk, sight, project):
+    site = serve({"/": sight("A", "/b"), "/b": (500, {}, "")})
+    walk(site)
+    (journal,) = project.path.glob("crawls/*.sqlite")
+    (obstacle := journal.with_suffix(".sqlite-wal")).mkdir()
+    assert "Cannot keep the crawl's pages" in walk(site).error
+    obstacle.rmdir()
+    site.pages, site.asked = {"/b": sight("B")}, []
+    assert walk(site).names == ["A", "B"]
+
+
 def test_two_crawls_cannot_share_a_journal(tmp_path):
     first = Journal(tmp_path / "crawl.sqlite", "")
     with pytest.raises(CollectError, match="already crawling"):

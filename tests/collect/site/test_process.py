@@ -12,6 +12,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import numpy as np
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -110,8 +111,9 @@ def test_faults_of_the_connection_fail_the_crawl_and_leave_the_graph(serve, cli,
 
 def test_a_site_that_hangs_up_is_a_failure(serve, project):
     site = serve({"/robots.txt": lambda handler: handler.connection.close()})
+    # A number from NumPy must reach the crawler's process as what it is.
     with pytest.raises(CollectError, match=r"robots\.txt: the connection failed"):
-        project.collect("site", site.url, retries=0)
+        project.collect("site", site.url, retries=np.int64(0))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Reads the crawler's sockets from /proc")

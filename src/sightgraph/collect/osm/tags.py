@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
 from sightgraph.collect.osm.overpass import Element
-from sightgraph.collect.sights import QID, Sight, commons_url, kinds_in, names_from, words
+from sightgraph.collect.sights import QID, Sight, commons_url, dating, first_of, kinds_in, names_from, words
 from sightgraph.core.names import distinct
 
 Tags = Mapping[str, str]
@@ -56,18 +57,14 @@ def _is_excluded(tags: Tags) -> bool:
 
 
 def _cells(tags: Tags, language: str) -> dict[str, object]:
-    def first(*keys: str) -> str | None:
-        return next((tags[key] for key in keys if key in tags), None)
-
+    first = partial(first_of, tags)
     start = _YEAR.match(tags.get("start_date", ""))
     year = int(start[1]) * (-1 if start[2] else 1) if start else None
     civilization = tags.get("historic:civilization", "").replace("_", " ").replace(";", "|").title()
     street = " ".join(filter(None, (first("addr:street"), first("addr:housenumber")))) if "addr:street" in tags else ""
     return {
         "address": first("addr:full") or street,
-        # In China, the import turns a year into its dynasty.
-        "dynasty": civilization or (year and (str(year) if year > 0 else f"{-year} BC")),
-        "year": year,
+        **dating(civilization, year),
         "price": first("charge") or ("free" if tags.get("fee") in ("no", "donation") else None),
         "opening_hours": first("opening_hours"),
         "website": first("website", "contact:website", "url"),

@@ -8,14 +8,16 @@ import tempfile
 from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import asdict, replace
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 from sightgraph.collect.results import Collected
 from sightgraph.collect.site.options import CrawlOptions
+from sightgraph.collect.site.scope import Site, path_of
+from sightgraph.collect.site.selector_file import Selectors, parse_selectors
 from sightgraph.core.checks import from_settings
 from sightgraph.core.errors import CollectError, ConfigError
-from sightgraph.core.extras import need
 from sightgraph.core.names import counted
 from sightgraph.core.progress import Progress
 from sightgraph.store.database import exists, open_store
@@ -26,16 +28,15 @@ log = logging.getLogger(__name__)
 def crawl(folder: Path, url: str, options: dict[str, Any], progress: Progress) -> Collected:
     """The attractions and reviews of a site. An unfinished crawl of the same URL in the project's `folder` goes on."""
     settings = from_settings(CrawlOptions, options, "collect site")
-    need("Crawling a site", "collect", "scrapy", "extruct")
-    from sightgraph.collect.site.scope import Site, path_of
-
     site = Site.at(url)
+    text = None if settings.selectors is None else _selector_text(Path(settings.selectors).expanduser())
+    selectors = None if text is None else parse_selectors(text, str(settings.selectors))
     source = site.name + path_of(site.start).removesuffix("/") + ("" if settings.only == "/" else f" {settings.only}")
     order = {
         "folder": str(folder),
         "start": site.start,
         "options": asdict(replace(settings, selectors=None)),
-        "selectors": None if settings.selectors is None else _selector_text(Path(settings.selectors)),
+        "selectors": text,
     }
     attractions, reviews, is_whole, bare = _rows(order, source, progress)
     if not attractions:
@@ -45,8 +46,8 @@ def crawl(folder: Path, url: str, options: dict[str, Any], progress: Progress) -
             else "If its pages have no schema.org markup, say where the values are with --selectors FILE."
         )
         raise CollectError(f"{source}: found no attractions, so nothing was imported. {advice}")
-    if order["selectors"]:
-        _note_unmatched(str(order["selectors"]), str(settings.selectors), attractions, reviews)
+    if selectors:
+        _note_unmatched(selectors, str(settings.selectors), attractions, reviews)
     if lost := _once_sights(folder, {site.name + path for path in bare} - {row["id"] for row in attractions}):
         log.warning(
             "%s: kept %s whose page loads but now holds none, such as %s.", source, counted(len(lost), "sight"), lost[0]
@@ -65,22 +66,15 @@ def _once_sights(folder: Path, ids: set[str]) -> list[str]:
 
 
 def _selector_text(path: Path) -> str:
-    from sightgraph.collect.site.selector_file import parse_selectors
-
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise ConfigError(f"Cannot read the selector file {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise ConfigError(f"Cannot read the selector file {path}: save it as UTF-8.") from None
-    parse_selectors(text, str(path))
-    return text
 
 
-def _note_unmatched(text: str, file: str, attractions: list[Any], reviews: list[Any]) -> None:
-    from sightgraph.collect.site.selector_file import parse_selectors
-
-    selectors = parse_selectors(text, file)
+def _note_unmatched(selectors: Selectors, file: str, attractions: list[Any], reviews: list[Any]) -> None:
     for name, section, rows in (
         ("attraction", selectors.attraction, attractions),
         ("reviews", selectors.reviews, reviews),
@@ -111,6 +105,11 @@ def _rows(order: dict[str, Any], source: str, progress: Progress) -> Any:
         progress("Crawling", 1, 1)
 
 
+def _plain_number(number: Real) -> float:
+    """For NumPy's numbers, which the options take and JSON does not."""
+    return int(number) if isinstance(number, Integral) else float(number)
+
+
 def _events(order: dict[str, Any]) -> Generator[Any, None, None]:
     """What the child reports, until the caller has had enough. The journal survives a kill, so it needs no warning."""
     # -P keeps the user's folder off the child's path, and in a session of its own Ctrl-C reaches only the parent.
@@ -124,7 +123,7 @@ def _events(order: dict[str, Any]) -> Generator[Any, None, None]:
         assert child.stdout
         try:
             with suppress(BrokenPipeError):
-                child.stdin.write(json.dumps(order, default=float).encode() + b"\n")
+                child.stdin.write(json.dumps(order, default=_plain_number).encode() + b"\n")
                 child.stdin.flush()
             yield from (json.loads(line) for line in child.stdout if line.endswith(b"\n"))
         finally:

@@ -26,18 +26,23 @@ class Journal:
         try:
             self._open(fresh)
         except sqlite3.DatabaseError as error:
-            self._connection.close()
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 raise CollectError("This project is already crawling that URL. Wait until it is done.") from None
+            # A full disk, say, is no reason to give up the pages.
+            if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
+                raise
             self._remove()
             self._open(fresh)
 
     def _open(self, fresh: bool) -> None:
         self._connection = sqlite3.connect(self._path, timeout=1, isolation_level=None)
-        self._connection.executescript(_SCHEMA)
-        self._connection.execute(
-            "DELETE FROM pages WHERE ? OR recipe != ? OR time < ?", (fresh, self._recipe, time.time() - _KEPT_SECONDS)
-        )
+        useless = fresh, self._recipe, time.time() - _KEPT_SECONDS
+        try:
+            self._connection.executescript(_SCHEMA)
+            self._connection.execute("DELETE FROM pages WHERE ? OR recipe != ? OR time < ?", useless)
+        except sqlite3.DatabaseError:
+            self._connection.close()
+            raise
 
     def __len__(self) -> int:
         return int(self._connection.execute("SELECT count(*) FROM pages").fetchone()[0])

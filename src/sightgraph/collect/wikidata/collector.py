@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sightgraph.collect.options import Box
 from sightgraph.collect.search import Candidate, Search, choose
-from sightgraph.collect.sights import Found, Sight, kinds_in, label_in, names_from, words
+from sightgraph.collect.sights import Found, Sight, dating, kinds_in, label_in, names_from, words
 from sightgraph.collect.wikidata import sparql
 from sightgraph.collect.wikidata.areas import Areas
 from sightgraph.collect.wikidata.items import Item, load_items
@@ -27,7 +27,11 @@ class _Choice(NamedTuple):
 
 def collect(search: Search) -> Found:
     where = search.where if isinstance(search.where, Box) else _find_place(search, search.where)
-    chosen = _sights_in(search, where)
+    rows = sparql.items_in(search.client, where)
+    if len(rows) == sparql.MOST_ITEMS:
+        log.warning("Looked only at the %d best-known items. To see the rest, collect the place in parts.", len(rows))
+    chosen = _sights_among(search, rows)
+    is_whole = len(rows) < sparql.MOST_ITEMS and len(chosen) <= search.limit
     if len(chosen) > search.limit:
         log.info("Kept the %d best known of %d sights. For more, raise --limit.", search.limit, len(chosen))
         chosen = dict(list(chosen.items())[: search.limit])
@@ -40,7 +44,7 @@ def collect(search: Search) -> Found:
         for each, choice in chosen.items()
         if items[each].labels
     ]
-    return Found(str(where), _LICENCE, _ATTRIBUTION, sights)
+    return Found(str(where), _LICENCE, _ATTRIBUTION, sights, is_whole)
 
 
 def _find_place(search: Search, name: str) -> str:
@@ -54,10 +58,7 @@ def _find_place(search: Search, name: str) -> str:
     return choose(name, candidates, "Wikidata").id
 
 
-def _sights_in(search: Search, where: str | Box) -> dict[str, _Choice]:
-    rows = sparql.items_in(search.client, where)
-    if len(rows) == sparql.MOST_ITEMS:
-        log.warning("Looked only at the %d best-known items. To see the rest, collect the place in parts.", len(rows))
+def _sights_among(search: Search, rows: list[sparql.Binding]) -> dict[str, _Choice]:
     table = words(__package__)
     lists = [table["attraction"], table["not_sights"], *table["categories"].values()]
     roots = " ".join([*lists, *table["common_categories"].values()]).split()
@@ -82,16 +83,15 @@ def _judge(row: sparql.Binding, classes: set[str]) -> _Choice | None:
 
 
 def _sight(qid: str, item: Item, choice: _Choice, areas: Areas, terms: Mapping[str, Item], language: str) -> Sight:
-    position, year, image = item.position(), item.year(), item.first("image")
+    position, image = item.position(), item.first("image")
     names = names_from(item.labels, language, position)
-    cells: dict[str, object] = {
+    named = {
         key: "|".join(filter(None, (label_in(terms[value].labels, language) for value in item.values(key))))
         for key in _NAMED_VALUES
     }
-    cells |= {
-        # In China, the import turns a year into its dynasty.
-        "dynasty": cells["dynasty"] or (year and (str(year) if year > 0 else f"{-year} BC")),
-        "year": year,
+    cells = {
+        **named,
+        **dating(named["dynasty"], item.year()),
         "address": item.text("address", language),
         "price": item.price(),
         "opening_hours": item.hours(),

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from sightgraph.collect.search import Search
-from sightgraph.collect.sights import Point, point, variants
+from sightgraph.collect.sights import Point, first_of, point, variants
 from sightgraph.collect.wikidata import sparql
 from sightgraph.collect.wikidata.sparql import Binding
 
@@ -34,7 +34,7 @@ class Item:
 
     def text(self, key: str, language: str) -> str | None:
         texts = {row["language"]: row["value"] for row in self._rows[key]}
-        return next((texts[code] for code in variants(language, "en") if code in texts), self.first(key))
+        return first_of(texts, *variants(language, "en")) or self.first(key)
 
     def position(self) -> Point | None:
         return next((point(found[2], found[1]) for found in map(_POINT.match, self.values("position")) if found), None)

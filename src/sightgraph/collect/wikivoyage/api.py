@@ -6,12 +6,13 @@ from typing import Any, NamedTuple, TypeVar
 
 from sightgraph.collect.client import BusyError, Client, ReplyError
 from sightgraph.collect.options import Box
-from sightgraph.collect.sights import KM_PER_DEGREE
 from sightgraph.core.errors import CollectError, ConfigError
+from sightgraph.core.geo import EARTH_RADIUS_KM
 
 T = TypeVar("T")
 
 _BATCH, _MOST_PARTS = 50, 60
+_KM_PER_DEGREE = math.radians(EARTH_RADIUS_KM)
 # GeoData searches at most 400 km² at once. A page's own point may lie well away from its listings.
 _TILE_KM, _MARGIN_KM, _MOST_TILES = 18, 5, 36
 
@@ -35,8 +36,8 @@ def read_pages(client: Client, titles: Sequence[str]) -> list[Page]:
 
 
 def titles_near(client: Client, box: Box) -> list[str]:
-    km_per_degree_east = KM_PER_DEGREE * max(math.cos(math.radians((box.south + box.north) / 2)), 0.01)
-    rows = _cuts(box.south, box.north, KM_PER_DEGREE, 90)
+    km_per_degree_east = _KM_PER_DEGREE * max(math.cos(math.radians((box.south + box.north) / 2)), 0.01)
+    rows = _cuts(box.south, box.north, _KM_PER_DEGREE, 90)
     columns = _cuts(box.west, box.east, km_per_degree_east, 180)
     if len(rows) * len(columns) > _MOST_TILES:
         raise ConfigError("The box is too large for Wikivoyage's search. Give one up to 95 km across, or a name.")

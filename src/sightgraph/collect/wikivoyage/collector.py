@@ -7,7 +7,18 @@ from urllib.parse import quote
 
 from sightgraph.collect.options import Box
 from sightgraph.collect.search import Search, spellings
-from sightgraph.collect.sights import QID, Found, Labels, Sight, commons_url, country_of, kinds_in, point, without_twins
+from sightgraph.collect.sights import (
+    QID,
+    Found,
+    Labels,
+    Sight,
+    commons_url,
+    country_of,
+    first_of,
+    kinds_in,
+    point,
+    without_twins,
+)
 from sightgraph.collect.wikivoyage.api import read_pages, titles_near
 from sightgraph.collect.wikivoyage.articles import Article, Listing
 from sightgraph.core.areas import chinese_province, country_code
@@ -104,7 +115,7 @@ def _short(title: str) -> str:
 
 def _sight(listing: Listing, article: Article, areas: dict[str, Labels], language: str) -> Sight | None:
     def first(*keys: str) -> str:
-        return next((listing.fields[key] for key in keys if listing.fields.get(key)), "")
+        return first_of(listing.fields, *keys) or ""
 
     names = distinct([first("name", "nom", "nombre"), first("alt")])
     if not names:
