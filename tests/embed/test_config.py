@@ -27,6 +27,11 @@ def test_near_misses_are_refused(settings):
         Node2vecConfig(**settings)
 
 
+def test_a_sampler_of_the_margin_loss_is_refused_under_the_adversarial_one():
+    with pytest.raises(ConfigError, match="sampling uniform needs the margin loss"):
+        TranslationConfig(loss="adversarial", sampling="uniform")
+
+
 def test_the_papers_preset_is_accepted():
     config = TranslationConfig(dimensions=50, epochs=500, learning_rate=0.001, margin=1, decay=False)
     assert TranslationConfig(**dataclasses.asdict(config)) == config

@@ -1,10 +1,11 @@
+import errno
 import json
 from urllib.parse import unquote
 
 import numpy as np
 import pytest
 
-from sightgraph import ConfigError, InputError, NotFoundError
+from sightgraph import ConfigError, InputError, NotFoundError, SightgraphError
 from sightgraph.vectors import job
 from sightgraph.vectors.inputs import Triples
 from sightgraph.vectors.link_prediction import KINDS, false_negatives, relation_kinds
@@ -133,6 +134,18 @@ def test_a_project_gives_each_entity_one_vector_and_a_bare_one_none(fill):
     )
     found = embedding.similar_many(["user:ann", "A"], among=["A", "B"])
     assert [{name for name, _ in each} for each in found] == [{"A", "B"}, {"B"}]
+
+
+def test_a_failed_save_leaves_the_old_vectors(project, folder, write, monkeypatch):
+    def fill_the_disk(path, **_):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    embedding, old = project.embed(folder, **SMALL), write("v.npz", "old")
+    monkeypatch.setattr(np, "savez", fill_the_disk)
+    with pytest.raises(SightgraphError, match=r"Cannot write v\.npz: No space"):
+        embedding.save("v.npz")
+    assert (old.read_text(), list(folder.glob(".*"))) == ("old", [])
 
 
 def test_no_input_is_written_over(cli, folder):

@@ -43,7 +43,7 @@ def embed(
     if guess and (source or out):
         raise ConfigError("--guess works on the project's graph, and saves no vectors.")
     if out:
-        check_output(out, source)
+        check_output(out.expanduser(), source and source.expanduser())
     with opened(folder) as project:
         if guess:
             rows = [each.to_dict() for each in project.guess(guess, **options)]

@@ -1,14 +1,13 @@
 """What the writers share: files that nobody ever reads half of, and percent-encoding."""
 
-import os
 import shutil
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from sightgraph.core.errors import ConfigError, SightgraphError
+from sightgraph.store.drafts import draft_folder, publish
 
 
 @contextmanager
@@ -27,19 +26,16 @@ def replacing(path: Path, project: Path) -> Iterator[TextIO]:
         raise ConfigError(f"There is no folder {path.parent}.")
     if target.is_relative_to(project.resolve()) and target.suffix.startswith((".sqlite", ".npz")):
         raise ConfigError(f"{path} would be taken for one of the project's own files. Use another name.")
-    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        with draft_folder(target.parent, "export") as folder:
+            draft = folder / "text"
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                yield file
             if target.exists():
                 shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
+            publish(draft, target)
     except OSError as error:
         raise SightgraphError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def percent(character: str) -> str:

@@ -12,8 +12,9 @@ import numpy as np
 
 from sightgraph.core.arrays import Arrays, Floats
 from sightgraph.core.checks import check_whole
-from sightgraph.core.errors import ConfigError, NotFoundError
+from sightgraph.core.errors import ConfigError, NotFoundError, SightgraphError
 from sightgraph.embed.ranking import top_k
+from sightgraph.store.drafts import draft_folder, publish
 from sightgraph.vectors.inputs import SPLITS
 
 _UNSAFE = re.compile(r"[\s%]")
@@ -25,6 +26,8 @@ def check_output(path: Path, source: Path | None) -> None:
         raise ConfigError(f"{path} is an input. Save the vectors under another name.")
     if path.suffix not in (".npz", ".txt", ".vec"):
         raise ConfigError(f"Name the file .npz for NumPy, or .txt or .vec for word2vec text, not {path.name!r}.")
+    if path.is_dir():
+        raise ConfigError(f"{path} is a folder. Name a file.")
     if not path.absolute().parent.is_dir():
         raise ConfigError(f"There is no folder {path.parent}.")
 
@@ -42,6 +45,14 @@ class Embedding:
     def save(self, path: str | os.PathLike[str]) -> None:
         """By the file's extension. In word2vec text, white space and % in an id are percent-encoded."""
         check_output(path := Path(path).expanduser(), self.source)
+        try:
+            with draft_folder(path.resolve().parent, "vectors") as folder:
+                self._write(folder / path.name)
+                publish(folder / path.name, path.resolve())
+        except OSError as error:
+            raise SightgraphError(f"Cannot write {path}: {error.strerror}.") from error
+
+    def _write(self, path: Path) -> None:
         if path.suffix == ".npz":
             np.savez(path, allow_pickle=False, ids=np.array(self.ids), vectors=self.vectors, **self.others)
             return

@@ -1,7 +1,6 @@
 """The vectors that a push puts on nodes."""
 
 import os
-import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -38,5 +37,5 @@ def _read(path: Path) -> tuple[list[str], Floats]:
             return ids, file["vectors"].astype(np.float32).reshape(len(ids), -1)
     except OSError as error:
         raise InputError.about(str(path), f"cannot be read: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError, EOFError, zipfile.BadZipFile):
+    except Exception:  # One wrong byte can make zipfile or NumPy raise nearly anything.
         raise InputError.about(str(path), "it is not a file that `sightgraph embed --out` wrote") from None
