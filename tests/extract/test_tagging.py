@@ -133,6 +133,12 @@ def test_sentences_that_seem_to_hold_an_unknown_name_are_not_learnt_from():
     assert swapped == {"白马寺", "青龙寺", "法门寺"}
 
 
+def test_a_tagger_learns_from_the_sentences_that_extraction_gives_it():
+    text = "<p>白马寺很大.白马寺很老</p>" + "白马寺很高，" * 80
+    learnt = {example.text for example in Labeller([("白马寺", "ATTRACTION")], 0).label([text]).examples}
+    assert learnt == {"白马寺很大.", "白马寺很老", "白马寺很高，" * 50, "白马寺很高，" * 30}
+
+
 def test_a_tagger_trained_from_the_graph_finds_a_name_that_the_graph_lacks(project):
     names = ["".join(each) for each in product("白青金玉宝", "马龙云泉", "寺塔")]
     project.import_attractions(

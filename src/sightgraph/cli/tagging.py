@@ -68,7 +68,7 @@ def tag(
     form: Format = "table",
 ) -> None:
     """List the names in some text."""
-    from sightgraph.sources.read import read_text
+    from sightgraph.sources.text import read_text
 
     if bool(texts) == bool(file):
         raise ConfigError("Give some text, or else a file with --file.")

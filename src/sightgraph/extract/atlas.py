@@ -8,12 +8,12 @@ import numpy as np
 
 from sightgraph.core.geo import haversine_km
 from sightgraph.core.labels import label_key
-from sightgraph.core.records import Attraction
+from sightgraph.core.records import Attraction, FactRelation
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.ontology import PART_OF, identity
 
-RANKS = ("province", "city", "district")
-NEAR_KM = 5.0
+RANKS: tuple[FactRelation, ...] = ("province", "city", "district")
+_NEAR_KM = 5.0
 
 
 class Atlas:
@@ -70,7 +70,7 @@ class Atlas:
         if any(each.id == attraction.id for each in namesakes):
             return None
         distances = [(_km(attraction, each), each) for each in namesakes]
-        if close := [(km, each.id, each) for km, each in distances if km is not None and km <= NEAR_KM]:
+        if close := [(km, each.id, each) for km, each in distances if km is not None and km <= _NEAR_KM]:
             return min(close, key=lambda row: row[:2])[2], 0.9
         unplaced = [each for km, each in distances if km is None]
         if local := self.in_cities(unplaced, self.home(attraction, "city")):

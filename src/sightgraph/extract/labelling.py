@@ -9,14 +9,15 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from sightgraph.extract.sentences import sentence_texts, without_markup
 from sightgraph.text.ner.corpus import Corpus, Example
 from sightgraph.text.ner.dictionary import DictionaryTagger
 from sightgraph.text.ner.tagger import Span
-from sightgraph.text.ner.units import UNSPACED, WORD, plain, sentence_bounds, unit_of
+from sightgraph.text.ner.units import UNSPACED, WORD, plain, unit_of
 
 _MOST_SENTENCES_READ = 150_000
 _MOST_CHARACTERS_KEPT = 600_000
-_LONGEST_SENTENCE, _LONGEST_NAME = 400, 8
+_LONGEST_NAME = 8
 _LEAST_SHARE_OF_ENDINGS = 0.002
 _FEWEST_EVERYDAY_USES = 8
 _PLAIN_FOR_EACH_LABELLED = 0.5
@@ -45,8 +46,7 @@ class Labeller:
 
     def label(self, texts: Iterable[str]) -> Corpus:
         """A sample of the sentences whose labels look complete. Some have no name, or any sentence would seem to."""
-        cut = (text[start:end].strip() for text in texts for start, end in sentence_bounds(text))
-        sentences = [each for each in dict.fromkeys(cut) if len(each) <= _LONGEST_SENTENCE]
+        sentences = list(dict.fromkeys(each for text in texts for each in sentence_texts(without_markup(text))))
         self._random.shuffle(sentences)
         del sentences[_MOST_SENTENCES_READ:]
         uses = Counter(phrase for sentence in sentences for phrase, _ in self._like_names(sentence))

@@ -13,7 +13,6 @@ from sightgraph.text.parse.addresses import parse_address
 
 _Areas = dict[FactRelation, str]
 
-_RANKS: tuple[FactRelation, ...] = ("province", "city", "district")
 _LONGEST_THAI_DISTRICT = 22
 _CHINESE_PHRASE = re.compile("[^,。;(]{0,60}")
 _CAPITALISED = re.compile(r"(?:the )?((?:[A-Z][\w'’-]*(?:,? (?=[A-Z]))?){1,10})")
@@ -63,7 +62,7 @@ def _stated(sentence: Sentence, start: int, attraction: Attraction, atlas: Atlas
 def _areas(sentence: Sentence, start: int, end: int, attraction: Attraction, atlas: Atlas) -> _Areas:
     """Those of the address at start:end, less one that it only takes a bearing from."""
     address = parse_address(sentence.text[start:end], city=attraction.city)
-    areas: _Areas = {rank: label for rank, label in zip(_RANKS, address, strict=True) if label}
+    areas: _Areas = {rank: label for rank, label in zip(RANKS, address, strict=True) if label}
     if (city := areas.get("city")) and "district" not in areas and _is_only(atlas, "district", city):
         areas["district"] = areas.pop("city")
     elif (district := areas.get("district")) and district[-1] == "市" and _is_only(atlas, "city", district):
@@ -73,7 +72,7 @@ def _areas(sentence: Sentence, start: int, end: int, attraction: Attraction, atl
     last = max(ends.values(), default=start)
     if cue("beside", sentence.language).match(sentence.key, last):
         areas = {rank: label for rank, label in areas.items() if ends[rank] < last}
-    return {rank: areas[rank] for rank in _RANKS if rank in areas}
+    return {rank: areas[rank] for rank in RANKS if rank in areas}
 
 
 def _thai_district_checked(areas: _Areas, atlas: Atlas) -> _Areas:
@@ -108,7 +107,7 @@ def _unranked(sentence: Sentence, start: int, end: int, ranked: _Areas, atlas: A
         if cue("longer_name", sentence.language).match(sentence.key, span.end):
             break
         province = chinese_province(name)
-        ranks = [rank for rank in _RANKS if atlas.spelling(rank, name) or (rank == "province" and province)]
+        ranks = [rank for rank in RANKS if atlas.spelling(rank, name) or (rank == "province" and province)]
         if ranks == ["district"] and cue("landform", sentence.language).search(name):
             break
         for rank in ranks[: 2 if is_city_too(province) else 1]:

@@ -6,9 +6,8 @@ from sightgraph.extract.atlas import Atlas
 from sightgraph.extract.cues import clause_start, cue, is_asserted
 from sightgraph.extract.sentences import Sentence
 from sightgraph.extract.subjects import Claim, Passage
+from sightgraph.extract.tagging_names import PERIOD, PLACE
 from sightgraph.text.ner.tagger import Span
-
-_NO_ATTRACTIONS = ("PLACE", "PERIOD")
 
 
 def mentions(sentence: Sentence) -> list[Span]:
@@ -17,7 +16,7 @@ def mentions(sentence: Sentence) -> list[Span]:
     return [
         each
         for each in sentence.spans
-        if each.label not in _NO_ATTRACTIONS and not namesake.match(sentence.key, each.end)
+        if each.label not in (PLACE, PERIOD) and not namesake.match(sentence.key, each.end)
     ]
 
 

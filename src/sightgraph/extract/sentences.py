@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 from sightgraph.core.chinese import HAN, simplified
@@ -11,7 +12,7 @@ from sightgraph.text.ner.tagger import Span
 
 Language = Literal["zh", "en", "th"]
 
-LONGEST_SENTENCE = 300
+_LONGEST_SENTENCE = 300
 
 _BLOCK = re.compile(r"</?(?:p|br|div|li|h\d|tr)\b[^<>]{0,500}>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]{0,2000}>")
@@ -47,18 +48,21 @@ def without_markup(text: str) -> str:
 
 
 def split_sentences(text: str) -> list[Sentence]:
-    ends = [found.end() for found in _END.finditer(text)]
-    parts = (" ".join(text[start:end].split()) for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [_sentence(piece) for part in parts for piece in _pieces(part)]
+    return list(map(_sentence, sentence_texts(text)))
+
+
+def sentence_texts(text: str) -> Iterator[str]:
+    for start, end in pairwise([0, *(found.end() for found in _END.finditer(text)), len(text)]):
+        yield from _pieces(" ".join(text[start:end].split()))
 
 
 def _pieces(text: str) -> Iterator[str]:
     """Thai has no full stop, and some writers use none: a long run is cut at a comma or a space."""
     start = 0
     while start < len(text):
-        end = start + LONGEST_SENTENCE
+        end = start + _LONGEST_SENTENCE
         if end < len(text):
-            cuts = (text.rfind(mark, start + LONGEST_SENTENCE // 2, end) for mark in "，, ")
+            cuts = (text.rfind(mark, start + _LONGEST_SENTENCE // 2, end) for mark in "，, ")
             end = next((cut + 1 for cut in cuts if cut > 0), end)
         if piece := text[start:end].strip():
             yield piece

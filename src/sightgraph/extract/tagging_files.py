@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from sightgraph.core.errors import InputError, StoreError
 from sightgraph.core.extras import need
-from sightgraph.sources.read import printable, read_text
+from sightgraph.sources.text import printable, read_text
 from sightgraph.store.arrays import read_arrays, write_arrays
 from sightgraph.text.ner.columns import read_columns
 from sightgraph.text.ner.config import BILSTM_CRF, HMM, MODELS
@@ -47,10 +47,6 @@ def check_folder(folder: Path) -> None:
 def save_tagger(folder: Path, tagger: SequenceTagger, training: Mapping[str, Any]) -> None:
     """One file, so that a reader finds the old tagger or the new one and never half of each."""
     check_folder(folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StoreError(f"Cannot create {folder}: {error.strerror}.") from error
     header = {"format": _FORMAT, "model": tagger.model, "unit": tagger.unit, "labels": tagger.labels}
     write_arrays(folder / TAGGER_FILE, header | {"training": training}, tagger.chain.arrays())
 

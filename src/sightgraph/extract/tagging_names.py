@@ -1,10 +1,8 @@
 """The names that a graph knows, less those that a text would use as everyday words."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 
 import numpy as np
 
@@ -13,6 +11,7 @@ from sightgraph.core.categories import find_category
 from sightgraph.core.chinese import HAN
 from sightgraph.core.periods import spellings
 from sightgraph.core.records import Attraction
+from sightgraph.extract.cues import table
 from sightgraph.graph.graph import Graph
 from sightgraph.text.ner.dictionary import DictionaryTagger, name_key
 
@@ -39,8 +38,7 @@ def known_names(graph: Graph, attractions: Sequence[Attraction]) -> list[tuple[s
 
 @cache
 def _everyday() -> frozenset[str]:
-    table = tomllib.loads(files(__package__).joinpath("tagging_words.toml").read_text(encoding="utf-8"))
-    return frozenset(name_key(word.replace("-", " ")) for word in table["everyday"].split())
+    return frozenset(name_key(word.replace("-", " ")) for word in table("tagging_words")["everyday"].split())
 
 
 def _is_category(name: str) -> bool:
