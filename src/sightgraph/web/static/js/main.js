@@ -6,7 +6,7 @@ import { loadSite, site } from "./core/site.js";
 import { preferredLanguage, t, useLanguage } from "./core/words.js";
 import { linkButton } from "./parts/controls.js";
 import { drawMasthead } from "./parts/masthead.js";
-import { empty, failure, loading, wholePage } from "./parts/states.js";
+import { empty, failure, loading, nowhere, wholePage } from "./parts/states.js";
 
 // Each exports `show(root, { query, signal })`. The signal is aborted when the visitor leaves.
 const VIEWS = {
@@ -29,6 +29,15 @@ async function switchLanguage(code) {
   await arrive({ keepFocus: true });
 }
 
+async function showView(name, root, signal) {
+  if (!Object.hasOwn(VIEWS, name)) return fill(root, nowhere(t("lost.title"), t("lost.text")));
+  const [view] = await Promise.all([VIEWS[name](), loadSite()]);
+  if (signal.aborted) return;
+  if (site.stats.attractions || name === "owner") return view.show(root, { query: currentQuery(), signal });
+  const importing = !site.read_only && linkButton("primary", "owner", t("nav.owner"), "/owner");
+  fill(root, wholePage(empty("upload", t("discover.bare"), t("discover.bareText"), importing)));
+}
+
 async function arrive({ keepFocus }) {
   visit?.abort();
   const { signal } = (visit = new AbortController());
@@ -40,14 +49,7 @@ async function arrive({ keepFocus }) {
   scrollTo(0, 0);
   if (!keepFocus) main.focus({ preventScroll: true });
   try {
-    if (Object.hasOwn(VIEWS, name)) {
-      const [view] = await Promise.all([VIEWS[name](), loadSite()]);
-      if (signal.aborted) return;
-      if (site.stats.attractions || name === "owner") await view.show(root, { query: currentQuery(), signal });
-      else fill(root, wholePage(empty("upload", t("discover.bare"), t("discover.bareText"), !site.read_only && linkButton("primary", "owner", t("nav.owner"), "/owner"))));
-    } else {
-      fill(root, wholePage(empty("map", t("lost.title"), t("lost.text"), linkButton("primary", "discover", t("nav.discover"), "/"))));
-    }
+    await showView(name, root, signal);
   } catch (error) {
     fill(root, wholePage(failure(error, () => arrive({ keepFocus: false }))));
   }

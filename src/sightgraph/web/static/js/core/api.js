@@ -16,16 +16,25 @@ async function errorOf(reply, isOwner) {
   const { error, field, problems } = await reply.json().catch(() => ({}));
   if (isOwner && error) return new ApiError(reply.status, error, { problems });
   const general = term("errors.statuses", reply.status, t("errors.server"));
-  return new ApiError(reply.status, term("errors.fields", field, general), { detail: language === "en" && field && error });
+  return new ApiError(reply.status, term("errors.fields", field, general), {
+    detail: language === "en" && field && error,
+  });
 }
 
 /** The reply, if it is a success. `body` is an object to send as JSON, or a FormData. */
 export async function request(path, { query, body, token, method = body ? "POST" : "GET" } = {}) {
   const isJson = body && !(body instanceof FormData);
-  const headers = { ...(isJson && { "Content-Type": "application/json" }), ...(token && { Authorization: `Bearer ${token}` }) };
+  const headers = {
+    ...(isJson && { "Content-Type": "application/json" }),
+    ...(token && { Authorization: `Bearer ${token}` }),
+  };
   let reply;
   try {
-    reply = await fetch(address(`/api/${path}`, query), { method, headers, body: isJson ? JSON.stringify(body) : body });
+    reply = await fetch(address(`/api/${path}`, query), {
+      method,
+      headers,
+      body: isJson ? JSON.stringify(body) : body,
+    });
   } catch {
     throw new ApiError(0, t("errors.offline"));
   }

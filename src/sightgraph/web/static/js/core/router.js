@@ -4,7 +4,10 @@ let onArrival;
 
 export function address(path, query = {}) {
   const pairs = Object.entries(query).flatMap(([name, values]) =>
-    [values].flat().filter((value) => value != null && value !== "" && value !== false).map((value) => [name, value]),
+    [values]
+      .flat()
+      .filter((value) => value != null && value !== "" && value !== false)
+      .map((value) => [name, value]),
   );
   return pairs.length ? `${path}?${new URLSearchParams(pairs)}` : path;
 }
@@ -30,7 +33,16 @@ export function startRouter(listener) {
   addEventListener("popstate", listener);
   document.addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='/']");
-    if (!link || link.target || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    if (
+      !link ||
+      link.target ||
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.shiftKey ||
+      event.altKey
+    )
+      return;
     event.preventDefault();
     go(link.href);
   });

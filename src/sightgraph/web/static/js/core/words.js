@@ -25,10 +25,12 @@ export const phrase = (key) => key.split(".").reduce((within, part) => within?.[
 export function t(key, values = {}) {
   const found = phrase(key);
   const text = found.other ? (values.count === 1 && found.one) || found.other : found;
-  return text.replace(/\{(\w+)\}/g, (_, name) => (typeof values[name] === "number" ? number(values[name]) : values[name]));
+  return text.replace(/\{(\w+)\}/g, (_, name) =>
+    typeof values[name] === "number" ? number(values[name]) : values[name],
+  );
 }
 
-/** The wording of a name that comes from data. One that we have no wording for stands as it is, or gives `otherwise`. */
+/** The wording of a name that comes from data. Without one, it stands as it is, or gives `otherwise`. */
 export function term(group, name, otherwise = name.replaceAll("_", " ")) {
   return Object.hasOwn(phrase(group), name) ? phrase(group)[name] : otherwise;
 }
@@ -40,7 +42,12 @@ export const percent = (share) => number(share, { style: "percent" });
 export function money(amount, currency) {
   if (amount === 0) return t("common.free");
   if (!/^[A-Z]{3}$/.test(currency)) return [number(amount), currency].join(" ").trim();
-  return number(amount, { style: "currency", currency, currencyDisplay: "narrowSymbol", trailingZeroDisplay: "stripIfInteger" });
+  return number(amount, {
+    style: "currency",
+    currency,
+    currencyDisplay: "narrowSymbol",
+    trailingZeroDisplay: "stripIfInteger",
+  });
 }
 
 export function duration(minutes) {
@@ -49,5 +56,9 @@ export function duration(minutes) {
 }
 
 export function longDate(iso) {
-  return new Date(`${iso}T12:00`).toLocaleDateString(LOCALES[language], { weekday: "long", day: "numeric", month: "long" });
+  return new Date(`${iso}T12:00`).toLocaleDateString(LOCALES[language], {
+    weekday: "long",
+    day: "numeric",
+    month: "long",
+  });
 }

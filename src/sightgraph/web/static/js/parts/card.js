@@ -7,12 +7,16 @@ import { money, number, t } from "../core/words.js";
 import { icon } from "./icons.js";
 import { picture } from "./picture.js";
 
-export const whatAndWhere = (place) => [...place.kinds.slice(0, 2), findCity(place.city_value)?.name].filter(Boolean).join(" · ");
+export const whatAndWhere = (place) =>
+  [...place.kinds.slice(0, 2), findCity(place.city_value)?.name].filter(Boolean).join(" · ");
 
 export const stars = (rating) => number(rating, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 export function openBadge(place) {
-  return place.open_now !== null && h(`span.badge.${place.open_now ? "good" : ""}`, icon("clock"), t(place.open_now ? "place.open" : "place.closed"));
+  return (
+    place.open_now !== null &&
+    h(`span.badge.${place.open_now ? "good" : ""}`, icon("clock"), t(place.open_now ? "place.open" : "place.closed"))
+  );
 }
 
 export function figures(place) {
@@ -24,7 +28,12 @@ export function figures(place) {
   );
 }
 
-const reasonList = (texts) => texts.length > 0 && h("ul.reasons", texts.map((text) => h("li", text)));
+const reasonList = (texts) =>
+  texts.length > 0 &&
+  h(
+    "ul.reasons",
+    texts.map((text) => h("li", text)),
+  );
 
 /** `reasons` are sentences. */
 export function card(place, { rank, reasons = [], actions } = {}) {

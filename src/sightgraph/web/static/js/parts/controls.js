@@ -7,7 +7,8 @@ export function button(look, symbol, text, onclick, attributes = {}) {
   return h(`button.button.${look}`, { type: "button", onclick, ...attributes }, symbol && icon(symbol), text);
 }
 
-export const linkButton = (look, symbol, text, href, attributes = {}) => h(`a.button.${look}`, { href, ...attributes }, icon(symbol), text);
+export const linkButton = (look, symbol, text, href, attributes = {}) =>
+  h(`a.button.${look}`, { href, ...attributes }, icon(symbol), text);
 
 /** `pressed` is null for one that is no switch. */
 export function chip(text, pressed, onclick, key = text) {
@@ -22,14 +23,22 @@ export function about(action, name, key) {
 /** A removable item of a list, which links to `href`. */
 export function token(look, text, href, remove) {
   const label = t("common.remove", { name: text });
-  return h(`li.token.${look}`, h("a", { href }, text), h("button", { type: "button", "aria-label": label, onclick: remove }, icon("close")));
+  return h(
+    `li.token.${look}`,
+    h("a", { href }, text),
+    h("button", { type: "button", "aria-label": label, onclick: remove }, icon("close")),
+  );
 }
 
 export const field = (label, control) => h("label.field", h("span", label), control);
 
 /** `choices` are pairs of a value and its text. */
 export function select(choices, chosen, attributes = {}) {
-  return h("select", attributes, choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+  return h(
+    "select",
+    attributes,
+    choices.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+  );
 }
 
 export function form(selector, submit, ...children) {
@@ -41,9 +50,24 @@ export function form(selector, submit, ...children) {
 }
 
 export function table(label, headings, rows) {
-  const head = h("thead", h("tr", headings.map((text) => h("th", { scope: "col" }, text))));
-  const body = h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))));
+  const head = h(
+    "thead",
+    h(
+      "tr",
+      headings.map((text) => h("th", { scope: "col" }, text)),
+    ),
+  );
+  const body = h(
+    "tbody",
+    rows.map((cells) =>
+      h(
+        "tr",
+        cells.map((cell) => h("td", cell)),
+      ),
+    ),
+  );
   return h("div.scroller", { role: "group", "aria-label": label, tabindex: 0 }, h("table", head, body));
 }
 
-export const heading = (eyebrow, title, lead) => h("div.stack.tight", h("p.eyebrow", eyebrow), h("h1", title), lead && h("p.lead", lead));
+export const heading = (eyebrow, title, lead) =>
+  h("div.stack.tight", h("p.eyebrow", eyebrow), h("h1", title), lead && h("p.lead", lead));

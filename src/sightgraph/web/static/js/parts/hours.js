@@ -15,7 +15,11 @@ export function remarkText(remark) {
 /** A line breaks between its ranges, and never inside one. */
 function ruleText(rule) {
   const spelt = rule.replace(/24\/7|\b[A-Za-z]{2,7}\b/g, (word) => term("hours", word));
-  return spelt.replaceAll("-", "–").replace(/,(?=\S)/g, ", ").split(" ").map((part) => [h("span.whole", part), " "]);
+  return spelt
+    .replaceAll("-", "–")
+    .replace(/,(?=\S)/g, ", ")
+    .split(" ")
+    .map((part) => [h("span.whole", part), " "]);
 }
 
 /** A rule to a line, with its remark below it. A remark that the next rule repeats waits for that one. */
@@ -26,6 +30,8 @@ export function hoursLines(text) {
   }));
   return rules.map(({ times, remarks }, index) => [
     h("div", ruleText(times)),
-    remarks.filter((remark) => !rules[index + 1]?.remarks.includes(remark)).map((remark) => h("div.small", remarkText(remark))),
+    remarks
+      .filter((remark) => !rules[index + 1]?.remarks.includes(remark))
+      .map((remark) => h("div.small", remarkText(remark))),
   ]);
 }

@@ -39,14 +39,18 @@ function rings(map, centre, spots) {
     const { x, y } = map.latLngToContainerPoint(south);
     const isCovered = spots.some((spot) => Math.abs(spot.y - y) < PIN && Math.abs(spot.x - x) < PIN + spot.labelWidth);
     const ring = L.circle(centre, { radius: km * 1000, pane: "rings", className: "ring", interactive: false });
-    return isCovered ? [ring] : [ring, L.marker(south, { icon: label, pane: "rings", interactive: false, keyboard: false })];
+    return isCovered
+      ? [ring]
+      : [ring, L.marker(south, { icon: label, pane: "rings", interactive: false, keyboard: false })];
   });
 }
 
 function marker(pin, order) {
   const html = h("span", h("span.dot", pin.symbol ? icon(pin.symbol) : pin.number), h("span.label", pin.name));
   const look = L.divIcon({ className: `pin ${pin.look ?? ""}`, iconSize: [PIN, PIN], html });
-  return L.marker(positionOf(pin), { icon: look, keyboard: false, zIndexOffset: 1000 - 10 * order }).on("click", () => pin.onclick?.());
+  return L.marker(positionOf(pin), { icon: look, keyboard: false, zIndexOffset: 1000 - 10 * order }).on("click", () =>
+    pin.onclick?.(),
+  );
 }
 
 /**
@@ -58,8 +62,14 @@ export function createMap(label, signal, { inset = false, route = false } = {}) 
   const note = h("p.badge", { hidden: true }, t("map.none"));
   const element = h(`div.map-frame.${inset ? "inset" : "beside"}`, canvas, note);
   const map = L.map(canvas, {
-    zoomControl: false, attributionControl: false, zoomAnimation: false, trackResize: false, zoomSnap: site.tiles ? 1 : 0.25,
-    maxZoom: 18, scrollWheelZoom: !inset, dragging: !(inset && L.Browser.mobile),
+    zoomControl: false,
+    attributionControl: false,
+    zoomAnimation: false,
+    trackResize: false,
+    zoomSnap: site.tiles ? 1 : 0.25,
+    maxZoom: 18,
+    scrollWheelZoom: !inset,
+    dragging: !(inset && L.Browser.mobile),
   }).setView([0, 0], 2);
   // The rings lie under the tiles, so they show just where there are none.
   map.createPane("rings").style.zIndex = 150;
@@ -83,7 +93,13 @@ export function createMap(label, signal, { inset = false, route = false } = {}) 
       classList.toggle("west", side ? side === "west" : x > canvas.clientWidth / 2);
     }
     for (const ring of rings(map, positionOf(pins[0]), spots)) lines.addLayer(ring);
-    if (route) lines.addLayer(L.polyline([...pins, pins[0]].map((pin) => pin.marker.getLatLng()), { className: "route", interactive: false }));
+    if (route)
+      lines.addLayer(
+        L.polyline(
+          [...pins, pins[0]].map((pin) => pin.marker.getLatLng()),
+          { className: "route", interactive: false },
+        ),
+      );
   }
 
   function fit() {

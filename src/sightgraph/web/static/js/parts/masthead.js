@@ -10,12 +10,24 @@ const TABS = { discover: "/", graph: "/graph", trip: "/trip", ask: "/ask", owner
 
 export function drawMasthead(current, switchLanguage) {
   const other = language === "zh" ? "en" : "zh";
-  const tab = ([name, href]) => h("a", { href, "aria-current": name === current ? "page" : null }, icon(name), t(`nav.${name}`));
+  const tab = ([name, href]) =>
+    h("a", { href, "aria-current": name === current ? "page" : null }, icon(name), t(`nav.${name}`));
   fill(
     document.getElementById("masthead"),
     button("skip", null, t("nav.skip"), () => document.getElementById("main").focus()),
-    h("a.brand", { href: "/", "aria-label": "sightgraph" }, h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 }), h("span", "sightgraph")),
-    h("nav.tabs", { "aria-label": t("nav.label") }, Object.entries(TABS).filter(([name]) => name !== "owner" || !site.read_only).map(tab)),
+    h(
+      "a.brand",
+      { href: "/", "aria-label": "sightgraph" },
+      h("img", { src: "/static/icon.svg", alt: "", width: 30, height: 30 }),
+      h("span", "sightgraph"),
+    ),
+    h(
+      "nav.tabs",
+      { "aria-label": t("nav.label") },
+      Object.entries(TABS)
+        .filter(([name]) => name !== "owner" || !site.read_only)
+        .map(tab),
+    ),
     searchBox(t("search.label"), (place) => go(attractionAddress(place.id))),
     button("quiet", null, t("nav.otherLanguage"), () => switchLanguage(other), { lang: other, "data-key": "language" }),
   );

@@ -3,19 +3,27 @@
 
 const box = (x, y, width, height) => `M${x} ${y}h${width}v${height}h${-width}z`;
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0z`;
-const arch = (x, width, height, y = 0) => `M${x - width / 2} ${y}v${width / 2 - height}a${width / 2} ${width / 2} 0 0 1 ${width} 0V${y}z`;
+const arch = (x, width, height, y = 0) =>
+  `M${x - width / 2} ${y}v${width / 2 - height}a${width / 2} ${width / 2} 0 0 1 ${width} 0V${y}z`;
 const eaves = (y, half, rise, x = 0) =>
   `M${x - half} ${y - 5}Q${x - half * 0.62} ${y - 3} ${x - half * 0.45} ${y - rise}H${x + half * 0.45}` +
   `Q${x + half * 0.62} ${y - 3} ${x + half} ${y - 5}Q${x + half - 3} ${y + 1} ${x + half - 10} ${y + 1}H${x - half + 10}Q${x - half + 3} ${y + 1} ${x - half} ${y - 5}z`;
 const tree = (x, height, r) => box(x - 1.5, -height, 3, height) + disc(x, -height, r);
 const each = (values, draw) => values.map(draw).join("");
-const spokes = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => [38 * Math.cos((n * Math.PI) / 4), 38 * Math.sin((n * Math.PI) / 4) - 54]);
+const spokes = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => [
+  38 * Math.cos((n * Math.PI) / 4),
+  38 * Math.sin((n * Math.PI) / 4) - 54,
+]);
 
 export const MOTIFS = [
   {
     words: /pagoda|stupa|塔/,
     palette: "clay",
-    body: each([0, 1, 2, 3, 4], (n) => box(-17 + n * 2.5, -18 * n - 18, 34 - n * 5, 18) + eaves(-18 * n - 16, 31 - n * 3.5, 8)) + box(-1, -108, 2, 14),
+    body:
+      each(
+        [0, 1, 2, 3, 4],
+        (n) => box(-17 + n * 2.5, -18 * n - 18, 34 - n * 5, 18) + eaves(-18 * n - 16, 31 - n * 3.5, 8),
+      ) + box(-1, -108, 2, 14),
     light: arch(0, 8, 11) + each([1, 2, 3], (n) => arch(0, 4, 6, -18 * n - 7)),
   },
   {
@@ -39,14 +47,16 @@ export const MOTIFS = [
   {
     words: /temple|shrine|monaster|religio|寺|庙|祠|宗教|道观/,
     palette: "clay",
-    body: box(-52, -6, 104, 6) + box(-38, -36, 76, 31) + eaves(-34, 60, 15) + box(-25, -62, 50, 16) + eaves(-60, 44, 21),
+    body:
+      box(-52, -6, 104, 6) + box(-38, -36, 76, 31) + eaves(-34, 60, 15) + box(-25, -62, 50, 16) + eaves(-60, 44, 21),
     light: each([-27, -6, 15], (x) => box(x, -27, 12, 21)),
   },
   {
     words: /palace|宫/,
     palette: "clay",
     body: `M-74 0L-69 -30H69L74 0z${box(-42, -48, 84, 19)}${eaves(-46, 62, 11)}${box(-34, -66, 68, 12)}${eaves(-64, 54, 18)}`,
-    light: arch(0, 16, 22) + arch(-34, 12, 17) + arch(34, 12, 17) + each([-32, -18, -4, 10, 24], (x) => box(x, -41, 8, 8)),
+    light:
+      arch(0, 16, 22) + arch(-34, 12, 17) + arch(34, 12, 17) + each([-32, -18, -4, 10, 24], (x) => box(x, -41, 8, 8)),
   },
   {
     words: /wall|fort|castle|gate|长城|城墙|城堡|关隘/,
@@ -123,15 +133,49 @@ export const MOTIFS = [
   {
     words: /perform|theat|night|opera|music|entertain|演|剧|夜|娱乐/,
     palette: "plum",
-    body: each([[-46, -58], [0, -48], [46, -58]], ([x, y]) => `M${x - 17} ${y}a17 14 0 1 1 34 0a17 14 0 1 1 -34 0z${box(x - 6, y - 17, 12, 34)}${box(x - 1, y - 30, 2, 60)}`),
-    light: each([[-46, -58], [0, -48], [46, -58]], ([x, y]) => `M${x - 5} ${y}a5 11 0 1 1 10 0a5 11 0 1 1 -10 0z`),
+    body: each(
+      [
+        [-46, -58],
+        [0, -48],
+        [46, -58],
+      ],
+      ([x, y]) =>
+        `M${x - 17} ${y}a17 14 0 1 1 34 0a17 14 0 1 1 -34 0z${box(x - 6, y - 17, 12, 34)}${box(x - 1, y - 30, 2, 60)}`,
+    ),
+    light: each(
+      [
+        [-46, -58],
+        [0, -48],
+        [46, -58],
+      ],
+      ([x, y]) => `M${x - 5} ${y}a5 11 0 1 1 10 0a5 11 0 1 1 -10 0z`,
+    ),
     line: "M-84 4V-104Q0 -54 84 -104V4",
   },
   {
     words: /street|house|building|town|village|residen|街|故居|旧居|旧址|建筑|镇|村|民居|古城/,
     palette: "ochre",
-    body: each([[-48, 30], [0, 50], [48, 34]], ([x, height]) => box(x - 21, -height, 42, height) + eaves(-height, 31, 15, x)),
-    light: arch(0, 12, 19) + each([[-59, -20], [-45, -20], [-11, -40], [3, -40], [37, -23], [51, -23]], ([x, y]) => box(x, y, 8, 9)),
+    body: each(
+      [
+        [-48, 30],
+        [0, 50],
+        [48, 34],
+      ],
+      ([x, height]) => box(x - 21, -height, 42, height) + eaves(-height, 31, 15, x),
+    ),
+    light:
+      arch(0, 12, 19) +
+      each(
+        [
+          [-59, -20],
+          [-45, -20],
+          [-11, -40],
+          [3, -40],
+          [37, -23],
+          [51, -23],
+        ],
+        ([x, y]) => box(x, y, 8, 9),
+      ),
   },
   {
     words: /modern|tower|skyscraper|stadium|sport|地标|大厦|体育|城市/,
@@ -143,8 +187,17 @@ export const MOTIFS = [
     words: /monument|memorial|statue|square|histor|cultur|纪念|碑|广场|古迹|人文|文物/,
     isVague: true,
     palette: "clay",
-    body: each([-42, -17, 12, 37], (x) => box(x, x === -17 || x === 12 ? -64 : -44, 5, x === -17 || x === 12 ? 64 : 44)) + box(-42, -36, 84, 5) + box(-17, -56, 34, 9) + eaves(-64, 34, 14) + eaves(-44, 22, 10, -34) + eaves(-44, 22, 10, 34),
+    body:
+      each([-42, -17, 12, 37], (x) => box(x, x === -17 || x === 12 ? -64 : -44, 5, x === -17 || x === 12 ? 64 : 44)) +
+      box(-42, -36, 84, 5) +
+      box(-17, -56, 34, 9) +
+      eaves(-64, 34, 14) +
+      eaves(-44, 22, 10, -34) +
+      eaves(-44, 22, 10, 34),
   },
 ];
 
-export const SIGNPOST = { palette: "moss", body: `${box(-2, -80, 4, 80)}M-22 -74H28l9 8l-9 8H-22zM22 -52H-28l-9 8l9 8H22z${tree(62, 26, 14)}` };
+export const SIGNPOST = {
+  palette: "moss",
+  body: `${box(-2, -80, 4, 80)}M-22 -74H28l9 8l-9 8H-22zM22 -52H-28l-9 8l9 8H22z${tree(62, 26, 14)}`,
+};

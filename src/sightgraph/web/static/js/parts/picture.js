@@ -56,7 +56,10 @@ function landscape(place) {
     svg("circle", { cx: 200 + side * (45 + random() * 65), cy: 42 + random() * 24, r: 15 + random() * 13, fill: sun }),
     path(ridge(random, 108, 48), { fill: far }),
     path(ridge(random, 126, motif.water ? 0 : 24), { fill: near }),
-    path(`M${200 - side * (80 + random() * 40)} ${30 + random() * 20}q4 -4 8 0q4 -4 8 0m8 9q3 -3 6 0q3 -3 6 0`, { ...pen, opacity: 0.45 }),
+    path(`M${200 - side * (80 + random() * 40)} ${30 + random() * 20}q4 -4 8 0q4 -4 8 0m8 9q3 -3 6 0q3 -3 6 0`, {
+      ...pen,
+      opacity: 0.45,
+    }),
     svg(
       "g",
       { transform: `translate(200 139) scale(${side * (0.94 + random() * 0.14)} 1)` },
@@ -73,12 +76,14 @@ function landscape(place) {
 
 export function picture(place) {
   const src = webAddress(place.image);
-  const photo = src && h("img", {
-    alt: "",
-    loading: "lazy",
-    src,
-    onload: () => photo.classList.add("loaded"),
-    onerror: () => photo.remove(),
-  });
+  const photo =
+    src &&
+    h("img", {
+      alt: "",
+      loading: "lazy",
+      src,
+      onload: () => photo.classList.add("loaded"),
+      onerror: () => photo.remove(),
+    });
   return h("div.picture", landscape(place), photo);
 }

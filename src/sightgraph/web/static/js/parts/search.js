@@ -22,9 +22,18 @@ export function searchBox(label, onPick) {
   // Pressing on the list must not take the focus from the input, which would close it before the click.
   const popup = h("div.found", { hidden: true, onmousedown: (event) => event.preventDefault() }, list, note);
   const input = h("input", {
-    type: "text", role: "combobox", placeholder: label, autocomplete: "off", maxlength: 200,
-    "aria-label": label, "aria-controls": id, "aria-expanded": false, "aria-autocomplete": "list",
-    oninput, onkeydown, onblur: () => offer([]),
+    type: "text",
+    role: "combobox",
+    placeholder: label,
+    autocomplete: "off",
+    maxlength: 200,
+    "aria-label": label,
+    "aria-controls": id,
+    "aria-expanded": false,
+    "aria-autocomplete": "list",
+    oninput,
+    onkeydown,
+    onblur: () => offer([]),
   });
   let places = [];
   let active = 0;
@@ -33,7 +42,12 @@ export function searchBox(label, onPick) {
   function offer(found, message = "") {
     places = found;
     const option = (place, index) =>
-      h("li", { id: `${id}-${index}`, role: "option", onclick: () => pick(place) }, place.name, h("span.small", whatAndWhere(place)));
+      h(
+        "li",
+        { id: `${id}-${index}`, role: "option", onclick: () => pick(place) },
+        place.name,
+        h("span.small", whatAndWhere(place)),
+      );
     list.replaceChildren(...places.map(option));
     note.textContent = message;
     [list.hidden, note.hidden, popup.hidden] = [!places.length, !message, !places.length && !message];

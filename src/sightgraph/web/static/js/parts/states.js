@@ -3,7 +3,7 @@
 import { ApiError } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { t } from "../core/words.js";
-import { button } from "./controls.js";
+import { button, linkButton } from "./controls.js";
 import { icon } from "./icons.js";
 
 const TOAST_MS = 7000;
@@ -12,7 +12,8 @@ let toastTimer;
 
 export const loading = (text = t("common.loading")) => h("p.loading", { role: "status" }, text);
 
-export const empty = (symbol, title, text, action) => h("div.state", icon(symbol), h("strong", title), text && h("p", text), action);
+export const empty = (symbol, title, text, action) =>
+  h("div.state", icon(symbol), h("strong", title), text && h("p", text), action);
 
 export const notice = (...text) => h("div.notice", icon("alert"), h("div", text));
 
@@ -23,11 +24,24 @@ export function failure(cause, retry) {
   if (!(cause instanceof ApiError)) console.error(cause);
   const error = cause instanceof ApiError ? cause : new Error(t("errors.app"));
   const again = retry && button("", null, t("common.retry"), retry);
-  return h("div.state.failed", { role: "alert" }, icon("alert"), h("strong", t("common.failed")), h("p", error.message), error.detail && h("p.small", error.detail), again);
+  return h(
+    "div.state.failed",
+    { role: "alert" },
+    icon("alert"),
+    h("strong", t("common.failed")),
+    h("p", error.message),
+    error.detail && h("p.small", error.detail),
+    again,
+  );
 }
 
 /** A page that has nothing to show but an empty or failed state. */
-export const wholePage = (state) => h("div.page.narrow", h("h1.unseen", state.querySelector("strong").textContent), state);
+export const wholePage = (state) =>
+  h("div.page.narrow", h("h1.unseen", state.querySelector("strong").textContent), state);
+
+/** The page for an address that names nothing, with the way home. */
+export const nowhere = (title, text) =>
+  wholePage(empty("map", title, text, linkButton("primary", "discover", t("nav.discover"), "/")));
 
 /**
  * Fill a region with `draw(await get())`. What it held stays, dimmed, until then, and only the latest call for a

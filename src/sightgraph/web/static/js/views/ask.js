@@ -17,33 +17,54 @@ const saveTurns = (turns) => remember("conversation", turns.slice(-MOST_TURNS), 
 
 /** The text, with each name of these places as a link. */
 function linked(text, places) {
-  const ids = new Map([...places.values()].flatMap((place) => place.names.filter((name) => name.length > 1).map((name) => [name, place.id])));
-  const patterns = [...ids.keys()].sort((a, b) => b.length - a.length).map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const ids = new Map(
+    [...places.values()].flatMap((place) =>
+      place.names.filter((name) => name.length > 1).map((name) => [name, place.id]),
+    ),
+  );
+  const patterns = [...ids.keys()]
+    .sort((a, b) => b.length - a.length)
+    .map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
   if (!patterns.length) return text;
-  return text.split(new RegExp(`(${patterns.join("|")})`)).map((part) => (ids.has(part) ? h("a", { href: attractionAddress(ids.get(part)) }, part) : part));
+  return text
+    .split(new RegExp(`(${patterns.join("|")})`))
+    .map((part) => (ids.has(part) ? h("a", { href: attractionAddress(ids.get(part)) }, part) : part));
 }
 
 function grounds({ facts, understood, sources }, places) {
-  const rows = facts.slice(0, MOST_FACTS).map(([id, name, value]) => [
-    places.get(id)?.name ?? id,
-    term("fields", name, term("relations", name)),
-    places.get(value)?.name ?? [value ?? t("common.unknown")].flat().join(t("common.comma")),
-  ]);
-  return (understood || rows.length > 0) && h(
-    "details",
-    h("summary", t("ask.grounds")),
-    understood && h("p.small", t("ask.understood", { text: understood })),
-    rows.length > 0 && table(t("ask.grounds"), phrase("ask.columns"), rows),
-    sources.length > 0 && h("p.small", t("place.sources", { count: sources.length, sources: sources.join(t("common.comma")) })),
+  const rows = facts
+    .slice(0, MOST_FACTS)
+    .map(([id, name, value]) => [
+      places.get(id)?.name ?? id,
+      term("fields", name, term("relations", name)),
+      places.get(value)?.name ?? [value ?? t("common.unknown")].flat().join(t("common.comma")),
+    ]);
+  return (
+    (understood || rows.length > 0) &&
+    h(
+      "details",
+      h("summary", t("ask.grounds")),
+      understood && h("p.small", t("ask.understood", { text: understood })),
+      rows.length > 0 && table(t("ask.grounds"), phrase("ask.columns"), rows),
+      sources.length > 0 &&
+        h("p.small", t("place.sources", { count: sources.length, sources: sources.join(t("common.comma")) })),
+    )
   );
 }
 
 function answerBlock(answer, places) {
-  const shown = answer.attractions.map((id) => places.get(id)).filter(Boolean).slice(0, MOST_CARDS);
+  const shown = answer.attractions
+    .map((id) => places.get(id))
+    .filter(Boolean)
+    .slice(0, MOST_CARDS);
   return [
     answer.status !== "answered" && h("p", h("span.badge", t(`ask.status.${answer.status}`))),
     h("p.answer", { lang: answer.language }, linked(answer.answer, places)),
-    shown.length > 0 && h("ul.cards.compact", shown.map((place) => card(place))),
+    shown.length > 0 &&
+      h(
+        "ul.cards.compact",
+        shown.map((place) => card(place)),
+      ),
     grounds(answer, places),
   ];
 }
@@ -52,13 +73,28 @@ async function examples() {
   const city = usualCity();
   const [best] = await get("recommendations", { city: city?.value, k: 1 }).catch(() => []);
   // A city's name may be worked out for show, and then a question cannot use it.
-  const values = { name: best?.name, city: city?.names.some((name) => name.startsWith(city.name)) ? city.name : city?.value };
-  return [...(best ? ["hours", "near"] : []), ...(city ? ["best", "count"] : [])].map((key) => t(`ask.examples.${key}`, values));
+  const values = {
+    name: best?.name,
+    city: city?.names.some((name) => name.startsWith(city.name)) ? city.name : city?.value,
+  };
+  return [...(best ? ["hours", "near"] : []), ...(city ? ["best", "count"] : [])].map((key) =>
+    t(`ask.examples.${key}`, values),
+  );
 }
 
 export async function show(root, { query, signal }) {
-  const [log, prompts] = [h("div.conversation", { role: "log", "aria-label": t("ask.conversation") }), h("div.row.prompts")];
-  const input = h("input", { name: "question", required: true, maxlength: 500, autocomplete: "off", placeholder: t("ask.placeholder"), "aria-label": t("ask.label") });
+  const [log, prompts] = [
+    h("div.conversation", { role: "log", "aria-label": t("ask.conversation") }),
+    h("div.row.prompts"),
+  ];
+  const input = h("input", {
+    name: "question",
+    required: true,
+    maxlength: 500,
+    autocomplete: "off",
+    placeholder: t("ask.placeholder"),
+    "aria-label": t("ask.label"),
+  });
   const clearing = button("quiet", null, t("ask.clear"), clear);
   const starters = await examples();
   let subject = null;
@@ -91,7 +127,10 @@ export async function show(root, { query, signal }) {
     log.append(h("article.turn", h("h2", question), region));
     const withPlaces = async () => {
       const answer = await getAnswer();
-      return [answer, await cardsOf([answer.subject, ...answer.attractions, ...answer.facts.map(([id]) => id)].filter(Boolean))];
+      return [
+        answer,
+        await cardsOf([answer.subject, ...answer.attractions, ...answer.facts.map(([id]) => id)].filter(Boolean)),
+      ];
     };
     return load(region, withPlaces, ([answer, places]) => {
       if (log.lastChild.contains(region)) offer(places.get(answer.subject));
@@ -111,8 +150,22 @@ export async function show(root, { query, signal }) {
     log.lastChild?.scrollIntoView({ block: "nearest" });
   }
 
-  const composer = form("row.question", ({ question }) => question.trim() && ask(question.trim()), input, clearing, button("primary", null, t("nav.ask"), null, { type: "submit" }));
-  fill(root, h("div.page.narrow.stack.ask", heading(t("nav.ask"), t("ask.title"), t("ask.lead")), log, h("div.composer", composer, prompts)));
+  const composer = form(
+    "row.question",
+    ({ question }) => question.trim() && ask(question.trim()),
+    input,
+    clearing,
+    button("primary", null, t("nav.ask"), null, { type: "submit" }),
+  );
+  fill(
+    root,
+    h(
+      "div.page.narrow.stack.ask",
+      heading(t("nav.ask"), t("ask.title"), t("ask.lead")),
+      log,
+      h("div.composer", composer, prompts),
+    ),
+  );
   offer(null);
   const [turns, question, about] = [savedTurns(), query.get("q"), query.get("about")];
   await Promise.all(turns.map((turn) => addTurn(turn.question, () => turn.answer)));

@@ -9,7 +9,7 @@ import { card, figures, openBadge, whatAndWhere } from "../parts/card.js";
 import { button, linkButton } from "../parts/controls.js";
 import { createMap, hasPosition } from "../parts/map.js";
 import { picture } from "../parts/picture.js";
-import { empty, load, wholePage } from "../parts/states.js";
+import { empty, load, nowhere } from "../parts/states.js";
 import { extractedFacts, factList } from "./attraction/facts.js";
 
 const TAGGED = ["category", "dynasty", "district", "city", "province"];
@@ -25,12 +25,13 @@ function opinionButtons(place) {
     };
     return button("", symbol, t(`place.${opinion}`), onclick, { "aria-pressed": held, "data-key": opinion });
   };
-  const draw = () => fill(
-    row,
-    linkButton("primary", "trip", t("place.plan"), address("/trip", { city: place.city_value, must: place.id })),
-    toggle("like", "heart"),
-    toggle("dislike", null),
-  );
+  const draw = () =>
+    fill(
+      row,
+      linkButton("primary", "trip", t("place.plan"), address("/trip", { city: place.city_value, must: place.id })),
+      toggle("like", "heart"),
+      toggle("dislike", null),
+    );
   draw();
   return row;
 }
@@ -41,12 +42,19 @@ function hero(place) {
     "div.hero",
     h(
       "div.stack",
-      h("div.stack.tight", h("p.eyebrow", whatAndWhere(place)), h("h1", place.name), otherNames.length > 0 && h("p.lead", otherNames.join(" · "))),
+      h(
+        "div.stack.tight",
+        h("p.eyebrow", whatAndWhere(place)),
+        h("h1", place.name),
+        otherNames.length > 0 && h("p.lead", otherNames.join(" · ")),
+      ),
       h(
         "div.row",
         figures({ ...place, open_now: null }),
         openBadge(place),
-        place.open_now !== null && place.local_time && h("span.small", t("place.localTime", { time: place.local_time.slice(11, 16) })),
+        place.open_now !== null &&
+          place.local_time &&
+          h("span.small", t("place.localTime", { time: place.local_time.slice(11, 16) })),
       ),
       opinionButtons(place),
     ),
@@ -70,46 +78,74 @@ function description(text) {
 function relatedGroups(lines) {
   if (!lines.length) return empty("graph", t("place.noRelated"));
   return [...Map.groupBy(lines, (line) => line.group)].map(([group, own]) =>
-    h("section.group", h("h2", term("groups", group)), h("ul.cards.compact", own.map(({ place, reasons }) => card(place, { reasons: reasons.slice(0, 1).map(({ text }) => text) })))),
+    h(
+      "section.group",
+      h("h2", term("groups", group)),
+      h(
+        "ul.cards.compact",
+        own.map(({ place, reasons }) => card(place, { reasons: reasons.slice(0, 1).map(({ text }) => text) })),
+      ),
+    ),
   );
 }
 
 export async function show(root, { query, signal }) {
   const id = query.get("id");
-  const place = id && await get(`attractions/${encodeURIComponent(id)}`).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
-  if (!place) return fill(root, wholePage(empty("map", t("place.missing"), t("place.missingText"), linkButton("primary", "discover", t("nav.discover"), "/"))));
+  const place =
+    id &&
+    (await get(`attractions/${encodeURIComponent(id)}`).catch((error) =>
+      error.status === 404 ? null : Promise.reject(error),
+    ));
+  if (!place) return fill(root, nowhere(t("place.missing"), t("place.missingText")));
   const { nodes } = await get("graph/neighbours", { entity: place.id });
-  const nameOf = (relation, value) => nodes.find((node) => node.id === value || node.id === `${relation}:${value}`)?.name ?? value;
+  const nameOf = (relation, value) =>
+    nodes.find((node) => node.id === value || node.id === `${relation}:${value}`)?.name ?? value;
   const tagged = TAGGED.flatMap((kind) => nodes.filter((node) => node.kind === kind));
   // A city such as Beijing is its own province.
-  const tags = tagged.filter((node) => node.kind !== "province" || !tagged.some((city) => city.kind === "city" && node.name.startsWith(city.name)));
+  const tags = tagged.filter(
+    (node) =>
+      node.kind !== "province" || !tagged.some((city) => city.kind === "city" && node.name.startsWith(city.name)),
+  );
   const map = hasPosition(place) && createMap(t("place.map"), signal, { inset: true });
   const related = h("div.stack.related");
-  fill(root, h(
-    "div.page.stack.attraction",
-    hero(place),
+  fill(
+    root,
     h(
-      "div.columns",
+      "div.page.stack.attraction",
+      hero(place),
       h(
-        "div.stack",
-        place.description && description(place.description),
-        h("ul.row", { "aria-label": t("place.tags") }, tags.map((node) => h("li", h("a.chip", { href: address("/graph", { entity: node.id }) }, node.name)))),
-        map && map.element,
+        "div.columns",
         h(
-          "div.row",
-          linkButton("", "graph", t("place.explore"), address("/graph", { entity: place.id })),
-          linkButton("", "ask", t("place.ask"), address("/ask", { about: place.id })),
+          "div.stack",
+          place.description && description(place.description),
+          h(
+            "ul.row",
+            { "aria-label": t("place.tags") },
+            tags.map((node) => h("li", h("a.chip", { href: address("/graph", { entity: node.id }) }, node.name))),
+          ),
+          map && map.element,
+          h(
+            "div.row",
+            linkButton("", "graph", t("place.explore"), address("/graph", { entity: place.id })),
+            linkButton("", "ask", t("place.ask"), address("/ask", { about: place.id })),
+          ),
         ),
+        h("section.panel.stack.tight", h("h2", t("place.facts")), factList(place), extractedFacts(place, nameOf)),
       ),
-      h("section.panel.stack.tight", h("h2", t("place.facts")), factList(place), extractedFacts(place, nameOf)),
+      related,
     ),
-    related,
-  ));
+  );
   const own = { ...place, look: "main", symbol: "star" };
   if (map) map.show([own]);
-  await load(related, async () => withPlaces(await get("related", { place: place.id, k: MOST_RELATED })), (lines) => {
-    const near = lines.filter((line) => line.group === "area").map((line) => ({ ...line.place, onclick: () => go(attractionAddress(line.place.id)) }));
-    if (map) map.show([own, ...near]);
-    return relatedGroups(lines);
-  });
+  await load(
+    related,
+    async () => withPlaces(await get("related", { place: place.id, k: MOST_RELATED })),
+    (lines) => {
+      const near = lines
+        .filter((line) => line.group === "area")
+        .map((line) => ({ ...line.place, onclick: () => go(attractionAddress(line.place.id)) }));
+      if (map) map.show([own, ...near]);
+      return relatedGroups(lines);
+    },
+  );
 }

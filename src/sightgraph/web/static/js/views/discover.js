@@ -21,14 +21,28 @@ export async function show(root, { query, signal }) {
   const [top, picks, results] = [h("div.stack.intro"), h("div.picks"), h("div.stack")];
   const [title, bar] = [h("h2"), h("div.row", { role: "group", "aria-label": t("discover.filters") })];
   const map = createMap(t("discover.map"), signal);
-  const credits = site.credits.length > 0 && h("details", h("summary", t("discover.credits")), site.credits.map((credit) => h("p.small", credit)));
+  const credits =
+    site.credits.length > 0 &&
+    h(
+      "details",
+      h("summary", t("discover.credits")),
+      site.credits.map((credit) => h("p.small", credit)),
+    );
   const flip = h("div.flip");
-  const frame = h("div.split.discover", h("div.stack", top, picks, h("div.row.apart", title, bar), results, credits), map.element, flip);
+  const frame = h(
+    "div.split.discover",
+    h("div.stack", top, picks, h("div.row.apart", title, bar), results, credits),
+    map.element,
+    flip,
+  );
 
   function showMap(shown) {
     frame.classList.toggle("mapped", shown);
     const [symbol, text] = shown ? ["list", t("discover.showList")] : ["map", t("discover.showMap")];
-    fill(flip, button("primary", symbol, text, () => showMap(!shown), { "data-key": "flip" }));
+    fill(
+      flip,
+      button("primary", symbol, text, () => showMap(!shown), { "data-key": "flip" }),
+    );
   }
 
   function change(changes) {
@@ -44,7 +58,11 @@ export async function show(root, { query, signal }) {
   }
 
   function drawPicks({ liked, disliked }) {
-    const tokens = (look, places) => h("ul.row", places.map((place) => token(look, place.name, attractionAddress(place.id), () => judge(place, null))));
+    const tokens = (look, places) =>
+      h(
+        "ul.row",
+        places.map((place) => token(look, place.name, attractionAddress(place.id), () => judge(place, null))),
+      );
     const startOver = () => {
       clearOpinions();
       refresh();
@@ -56,10 +74,15 @@ export async function show(root, { query, signal }) {
       h(
         "div.row.apart",
         h("h2.eyebrow", t("discover.picks")),
-        h("div.row", linkButton("quiet", "trip", t("discover.plan"), planned), button("quiet", null, t("discover.startOver"), startOver)),
+        h(
+          "div.row",
+          linkButton("quiet", "trip", t("discover.plan"), planned),
+          button("quiet", null, t("discover.startOver"), startOver),
+        ),
       ),
       liked.length > 0 && tokens("liked", liked),
-      disliked.length > 0 && h("details", h("summary", t("discover.dislikes", { count: disliked.length })), tokens("plain", disliked)),
+      disliked.length > 0 &&
+        h("details", h("summary", t("discover.dislikes", { count: disliked.length })), tokens("plain", disliked)),
     );
   }
 
@@ -69,7 +92,13 @@ export async function show(root, { query, signal }) {
     const actions = [
       button("quiet.like", "heart", t("place.like"), () => judge(place, "like"), labelled("place.like")),
       button("quiet", null, t("place.dislike"), () => judge(place, "dislike"), labelled("place.dislike")),
-      linkButton("quiet", "graph", t("discover.why"), address("/graph", { why: place.id, ...asked }), labelled("discover.why")),
+      linkButton(
+        "quiet",
+        "graph",
+        t("discover.why"),
+        address("/graph", { why: place.id, ...asked }),
+        labelled("discover.why"),
+      ),
     ];
     // Over a list that is not personal, the heading says so once for all the cards.
     const texts = reasons.slice(0, REASONS).map(({ text, brief }) => (fallback && brief) || text);
@@ -88,15 +117,25 @@ export async function show(root, { query, signal }) {
     announce(t("discover.listed", { count: lines.length }));
     if (!lines.length) {
       const clear = button("", null, t("discover.clear"), () => change({ category: "", price: "", open: "" }));
-      return empty("search", t("discover.none"), t("discover.noneText"), (filters.category || filters.price || filters.open) && clear);
+      return empty(
+        "search",
+        t("discover.none"),
+        t("discover.noneText"),
+        (filters.category || filters.price || filters.open) && clear,
+      );
     }
     const more = () => {
       count += PAGE;
       refresh();
     };
     return [
-      h("ol.cards", lines.map((line) => entry(line, asked))),
-      lines.length >= count && count + PAGE <= MOST && button("more", null, t("common.more"), more, { "data-key": "more" }),
+      h(
+        "ol.cards",
+        lines.map((line) => entry(line, asked)),
+      ),
+      lines.length >= count &&
+        count + PAGE <= MOST &&
+        button("more", null, t("common.more"), more, { "data-key": "more" }),
     ];
   }
 

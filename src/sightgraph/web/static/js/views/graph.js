@@ -16,33 +16,71 @@ const PER_RELATION = 6;
 const ROOMY_PX = 600;
 const LONGEST_CHIP = 60;
 
-const dot = (family) => svg("svg", { class: "swatch", viewBox: "0 0 2 2", "aria-hidden": true }, svg("circle", { cx: 1, cy: 1, r: 1, fill: COLOURS[family] }));
+const dot = (family) =>
+  svg(
+    "svg",
+    { class: "swatch", viewBox: "0 0 2 2", "aria-hidden": true },
+    svg("circle", { cx: 1, cy: 1, r: 1, fill: COLOURS[family] }),
+  );
 
 function tools({ zoom, fit }) {
   const tool = (symbol, key, onclick) => button("", symbol, null, onclick, { "aria-label": t(key), title: t(key) });
-  return h("div.tools", tool("plus", "map.zoomIn", () => zoom(1.3)), tool("minus", "map.zoomOut", () => zoom(1 / 1.3)), tool("fit", "graph.fit", fit));
+  return h(
+    "div.tools",
+    tool("plus", "map.zoomIn", () => zoom(1.3)),
+    tool("minus", "map.zoomOut", () => zoom(1 / 1.3)),
+    tool("fit", "graph.fit", fit),
+  );
 }
 
 export async function show(root, { query, signal }) {
-  const [opening, { createDrawing }] = await Promise.all([openingOf(query), import("./graph/drawing.js").catch(() => import("./graph/sketch.js"))]);
+  const [opening, { createDrawing }] = await Promise.all([
+    openingOf(query),
+    import("./graph/drawing.js").catch(() => import("./graph/sketch.js")),
+  ]);
   if (signal.aborted) return;
   const [piece, spots, marked] = [new Piece(), new Map(), new Set(opening.marked)];
-  const [canvas, details] = [h("div.canvas", { role: "img", "aria-label": t("graph.picture") }), h("section.stack.details")];
-  const legend = h("ul.legend", { "aria-hidden": true }, ["attraction", "where", "category", "period", "other"].map((family) => h("li", dot(family), t(`graph.legend.${family}`))));
+  const [canvas, details] = [
+    h("div.canvas", { role: "img", "aria-label": t("graph.picture") }),
+    h("section.stack.details"),
+  ];
+  const legend = h(
+    "ul.legend",
+    { "aria-hidden": true },
+    ["attraction", "where", "category", "period", "other"].map((family) =>
+      h("li", dot(family), t(`graph.legend.${family}`)),
+    ),
+  );
   const stage = h("div.stage", canvas, legend);
   const aspect = () => canvas.clientWidth / canvas.clientHeight;
   let selected = opening.marked[0];
 
-  const nodeButton = (node) => h("button.chip", { type: "button", onclick: () => expand(node.id) }, dot(familyOf(node)), shortened(nameOf(node), LONGEST_CHIP));
+  const nodeButton = (node) =>
+    h(
+      "button.chip",
+      { type: "button", onclick: () => expand(node.id) },
+      dot(familyOf(node)),
+      shortened(nameOf(node), LONGEST_CHIP),
+    );
 
   function pathItem({ text, edges, chain }) {
-    const relationTo = (index) => edges.find(({ head, tail }) => [head, tail].includes(chain[index]) && [head, tail].includes(chain[index - 1])).relation;
-    const steps = chain.map((id, index) => h("span.step", index > 0 && h("span", relationName(relationTo(index))), nodeButton(piece.nodes.get(id))));
+    const relationTo = (index) =>
+      edges.find(({ head, tail }) => [head, tail].includes(chain[index]) && [head, tail].includes(chain[index - 1]))
+        .relation;
+    const steps = chain.map((id, index) =>
+      h("span.step", index > 0 && h("span", relationName(relationTo(index))), nodeButton(piece.nodes.get(id))),
+    );
     return h("li", text && h("p", text), edges.length > 0 && h("div.row", steps));
   }
 
   function group({ relation, outgoing, others, fold }) {
-    const more = fold && h("button.chip.folded", { type: "button", "data-key": fold.id, onclick: () => expand(fold.id) }, t("graph.more", { count: fold.more }));
+    const more =
+      fold &&
+      h(
+        "button.chip.folded",
+        { type: "button", "data-key": fold.id, onclick: () => expand(fold.id) },
+        t("graph.more", { count: fold.more }),
+      );
     return h("div", h("dt", relationName(relation, outgoing)), h("dd.row", others.map(nodeButton), more));
   }
 
@@ -53,15 +91,23 @@ export async function show(root, { query, signal }) {
     const node = piece.nodes.get(selected);
     fill(
       details,
-      h("div.stack.tight", h("h2", nameOf(node)), h("p.small", `${term("kinds", node.kind)} · ${t("graph.facts", { count: node.degree })}`)),
+      h(
+        "div.stack.tight",
+        h("h2", nameOf(node)),
+        h("p.small", `${term("kinds", node.kind)} · ${t("graph.facts", { count: node.degree })}`),
+      ),
       h("dl.links", piece.around(selected).map(group)),
       h(
         "div.row",
         !piece.expanded.has(selected) && button("", "plus", t("graph.expand"), () => expand(selected)),
         node.kind === "attraction" && linkButton("", "arrow", t("graph.open"), attractionAddress(selected)),
-        selected !== opening.marked[0] && linkButton("", "fit", t("graph.restart"), address("/graph", { entity: selected })),
+        selected !== opening.marked[0] &&
+          linkButton("", "fit", t("graph.restart"), address("/graph", { entity: selected })),
       ),
-      searchBox(t("graph.connect"), (place) => place.id !== selected && go(address("/graph", { entity: selected, to: place.id }))),
+      searchBox(
+        t("graph.connect"),
+        (place) => place.id !== selected && go(address("/graph", { entity: selected, to: place.id })),
+      ),
     );
   }
 
@@ -71,7 +117,12 @@ export async function show(root, { query, signal }) {
     const entity = fold?.entity ?? id;
     try {
       if (fold || !piece.expanded.has(id)) {
-        const reply = await get("graph/neighbours", { entity, k: PER_RELATION, relation: fold?.relation, offset: fold?.offset });
+        const reply = await get("graph/neighbours", {
+          entity,
+          k: PER_RELATION,
+          relation: fold?.relation,
+          offset: fold?.offset,
+        });
         piece.addAround(reply, PER_RELATION, fold);
         // The fold moves out beyond the nodes that came from it.
         spots.delete(fold?.id);
@@ -86,15 +137,27 @@ export async function show(root, { query, signal }) {
   }
 
   piece.add({ nodes: opening.nodes, edges: opening.paths.flatMap((path) => path.edges) }, { onPath: true });
-  fill(root, h(
-    "div.graph",
-    h("div.top", heading(t("nav.graph"), opening.title), h("p.small", t("graph.lead"))),
-    stage,
-    h("div.stack.side", opening.note && notice(opening.note), opening.paths.length > 0 && h("ul.paths", opening.paths.map(pathItem)), details),
-  ));
+  fill(
+    root,
+    h(
+      "div.graph",
+      h("div.top", heading(t("nav.graph"), opening.title), h("p.small", t("graph.lead"))),
+      stage,
+      h(
+        "div.stack.side",
+        opening.note && notice(opening.note),
+        opening.paths.length > 0 && h("ul.paths", opening.paths.map(pathItem)),
+        details,
+      ),
+    ),
+  );
   const drawing = createDrawing(canvas, spots, expand, signal);
   stage.append(tools(drawing));
-  placeChains(spots, opening.paths.map((path) => path.chain).filter((chain) => chain.length > 1), aspect());
+  placeChains(
+    spots,
+    opening.paths.map((path) => path.chain).filter((chain) => chain.length > 1),
+    aspect(),
+  );
   // Paths are shown among the selected node's other links only where there is room for both.
   if (piece.edges.size && (marked.size > 1 || canvas.clientWidth < ROOMY_PX)) draw();
   else await expand(selected);

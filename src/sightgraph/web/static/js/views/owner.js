@@ -13,7 +13,13 @@ import { showQuality } from "./owner/quality.js";
 import { showTraining } from "./owner/training.js";
 import { showUpload } from "./owner/upload.js";
 
-const SECTIONS = { upload: showUpload, train: showTraining, quality: showQuality, evaluation: showEvaluation, merges: showMerges };
+const SECTIONS = {
+  upload: showUpload,
+  train: showTraining,
+  quality: showQuality,
+  evaluation: showEvaluation,
+  merges: showMerges,
+};
 const COUNTS = ["attractions", "reviews", "users", "triples"];
 
 const keepToken = (token) => remember("token", token, "sessionStorage");
@@ -38,22 +44,28 @@ function showGate(root, visit) {
     keepToken(token);
     showDesk(root, visit, token);
   };
-  fill(root, h(
-    "div.page.stack.gate",
-    heading(t("nav.owner"), t("owner.gateTitle"), t(site.read_only ? "owner.replica" : "owner.gateLead")),
-    form(
-      "panel.stack",
-      submit,
-      field(t("owner.token"), h("input", { type: "password", name: "token", required: true, autocomplete: "off" })),
-      message,
-      button("primary", "owner", t("owner.unlock"), null, { type: "submit" }),
+  fill(
+    root,
+    h(
+      "div.page.stack.gate",
+      heading(t("nav.owner"), t("owner.gateTitle"), t(site.read_only ? "owner.replica" : "owner.gateLead")),
+      form(
+        "panel.stack",
+        submit,
+        field(t("owner.token"), h("input", { type: "password", name: "token", required: true, autocomplete: "off" })),
+        message,
+        button("primary", "owner", t("owner.unlock"), null, { type: "submit" }),
+      ),
+      h("p.small", t("owner.whereToken")),
     ),
-    h("p.small", t("owner.whereToken")),
-  ));
+  );
 }
 
 function countList({ stats }) {
-  return h("dl.counts", COUNTS.map((name) => h("div", h("dt", t(`owner.counts.${name}`)), h("dd", number(stats[name])))));
+  return h(
+    "dl.counts",
+    COUNTS.map((name) => h("div", h("dt", t(`owner.counts.${name}`)), h("dd", number(stats[name])))),
+  );
 }
 
 async function showDesk(root, visit, token) {
@@ -67,14 +79,24 @@ async function showDesk(root, visit, token) {
     keepToken("");
     showGate(root, visit);
   };
-  const tab = (name) => h("a.chip", { href: `/owner/${name}`, "aria-current": name === current ? "page" : null }, t(`owner.${name}.tab`));
-  fill(root, h(
-    "div.page.stack.owner",
-    h("div.row.apart", heading(t("nav.owner"), t("owner.title")), button("", "owner", t("owner.lock"), lock)),
-    counts,
-    site.read_only ? notice(t("owner.replica")) : h("nav.row", { "aria-label": t("owner.sections") }, offered.map(tab)),
-    h("section.panel.stack", h("div.stack.tight", h("h2", t(`owner.${current}.title`)), h("p.lead", t(`owner.${current}.lead`))), body),
-  ));
+  const tab = (name) =>
+    h("a.chip", { href: `/owner/${name}`, "aria-current": name === current ? "page" : null }, t(`owner.${name}.tab`));
+  fill(
+    root,
+    h(
+      "div.page.stack.owner",
+      h("div.row.apart", heading(t("nav.owner"), t("owner.title")), button("", "owner", t("owner.lock"), lock)),
+      counts,
+      site.read_only
+        ? notice(t("owner.replica"))
+        : h("nav.row", { "aria-label": t("owner.sections") }, offered.map(tab)),
+      h(
+        "section.panel.stack",
+        h("div.stack.tight", h("h2", t(`owner.${current}.title`)), h("p.lead", t(`owner.${current}.lead`))),
+        body,
+      ),
+    ),
+  );
   const desk = { call: withToken(call), request: withToken(request), recount, signal: visit.signal };
   await Promise.all([recount(), SECTIONS[current](body, desk)]);
 }

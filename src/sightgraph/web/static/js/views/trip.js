@@ -49,18 +49,33 @@ export async function show(root, { query, signal }) {
 
   function drawNamed(places) {
     const line = (key, look, ids) => {
-      const tokens = ids.map((id) => token(look, places.get(id)?.name ?? id, attractionAddress(id), () => replan(without(wishes, id))));
+      const tokens = ids.map((id) =>
+        token(look, places.get(id)?.name ?? id, attractionAddress(id), () => replan(without(wishes, id))),
+      );
       return ids.length > 0 && h("div.row", h("span.small", t(key)), h("ul.row", tokens));
     };
-    fill(named, line("trip.kept", "liked", [...wishes.must, ...pinsOf(wishes).keys()]), line("trip.removed", "plain", wishes.avoid));
+    fill(
+      named,
+      line("trip.kept", "liked", [...wishes.must, ...pinsOf(wishes).keys()]),
+      line("trip.removed", "plain", wishes.avoid),
+    );
   }
 
   function drawPlan({ body, trip, places }) {
     if (signal.aborted) return null;
     drawn.abort();
     drawn = new AbortController();
-    const context = { ...trip, places, isPinned, signal: drawn.signal, remove: (stop) => add("avoid", stop.attraction) };
-    const pin = (day) => (stop) => (isPinned(stop) ? replan(without(wishes, stop.attraction)) : add("pin", stop.attraction, `${day}:${stop.attraction}`));
+    const context = {
+      ...trip,
+      places,
+      isPinned,
+      signal: drawn.signal,
+      remove: (stop) => add("avoid", stop.attraction),
+    };
+    const pin = (day) => (stop) =>
+      isPinned(stop)
+        ? replan(without(wishes, stop.attraction))
+        : add("pin", stop.attraction, `${day}:${stop.attraction}`);
     announce(t("trip.planned", { count: trip.totals.stops }));
     return [
       h("div.row.apart.summary", h("p", totalsText(trip.totals, trip.currency)), exports(body)),
@@ -82,13 +97,21 @@ export async function show(root, { query, signal }) {
     wishes = next;
     keepQuery(wishes);
     const [city, count] = [findCity(wishes.city)?.name, Number(wishes.days)];
-    fill(top, heading(t("nav.trip"), city ? t("trip.title", { city, count }) : t("trip.dayCount", { count }), t("trip.lead")));
+    fill(
+      top,
+      heading(t("nav.trip"), city ? t("trip.title", { city, count }) : t("trip.dayCount", { count }), t("trip.lead")),
+    );
     return load(plan, fetchPlan, drawPlan, { waiting: !plan.querySelector(".day") && t("trip.planning") });
   }
 
   // Stops that were chosen in one city mean nothing in another.
-  const submit = (values) => replan({ ...wishes, ...((values.city ?? "") !== wishes.city && { must: [], pin: [], avoid: [] }), ...values });
-  const adding = h("div.adding", searchBox(t("trip.add"), (place) => add("must", place.id)), named);
+  const submit = (values) =>
+    replan({ ...wishes, ...((values.city ?? "") !== wishes.city && { must: [], pin: [], avoid: [] }), ...values });
+  const adding = h(
+    "div.adding",
+    searchBox(t("trip.add"), (place) => add("must", place.id)),
+    named,
+  );
   fill(root, h("div.page.stack.trip", top, wishForm(wishes, submit), adding, plan));
   await replan(wishes);
 }

@@ -17,19 +17,27 @@ const BUILT_IN = new Set(
 /** Text that could not be read still tells a person something. A long one is mostly a scraper's leavings. */
 function unread(text) {
   if (text && text.length <= LONGEST_UNREAD) return text;
-  return [h("span.small", t("common.unknown")), text && h("details", h("summary", t("place.original")), h("p.small", text))];
+  return [
+    h("span.small", t("common.unknown")),
+    text && h("details", h("summary", t("place.original")), h("p.small", text)),
+  ];
 }
 
 function link(text) {
   const href = webAddress(text);
-  return href ? h("a", { href, target: "_blank", rel: "noopener noreferrer nofollow" }, text.replace(/^https?:\/\/|\/$/g, "")) : text;
+  return href
+    ? h("a", { href, target: "_blank", rel: "noopener noreferrer nofollow" }, text.replace(/^https?:\/\/|\/$/g, ""))
+    : text;
 }
 
 const WRITERS = {
   opening_hours: hoursLines,
   price: (price, place) => money(price, place.currency),
   visit_minutes: duration,
-  rating: (rating, place) => [t("place.outOfFive", { rating: stars(rating) }), place.review_count > 0 && ` · ${t("place.reviews", { count: place.review_count })}`],
+  rating: (rating, place) => [
+    t("place.outOfFive", { rating: stars(rating) }),
+    place.review_count > 0 && ` · ${t("place.reviews", { count: place.review_count })}`,
+  ],
   address: String,
   phone: String,
   website: link,
@@ -40,26 +48,44 @@ export function factList(place) {
   const sources = [...new Set(Object.values(place.sources).flatMap((source) => source.split(" + ")))];
   const row = (name, value) => {
     const source = sources.length > 1 && Object.hasOwn(place.sources, name) && place.sources[name];
-    return h("div", h("dt", term("fields", name)), h("dd", value, source && h("span.source", t("place.from", { source }))));
+    return h(
+      "div",
+      h("dt", term("fields", name)),
+      h("dd", value, source && h("span.source", t("place.from", { source }))),
+    );
   };
   const builtIn = Object.entries(WRITERS).map(([name, write]) => {
     if (place[name] !== null) return row(name, write(place[name], place));
     return ALWAYS_LISTED.includes(name) && row(name, unread(place.original[name]));
   });
-  const own = Object.keys(place).filter((name) => !BUILT_IN.has(name) && place[name]).map((name) => row(name, link(String(place[name]))));
+  const own = Object.keys(place)
+    .filter((name) => !BUILT_IN.has(name) && place[name])
+    .map((name) => row(name, link(String(place[name]))));
   return [
     h("dl.facts", builtIn),
     own.length > 0 && h("details", h("summary", t("place.moreFacts", { count: own.length })), h("dl.facts", own)),
-    h("div.credits.small", h("p", t("place.sources", { count: sources.length, sources: sources.join(t("common.comma")) })), place.credits.map((credit) => h("p", credit))),
+    h(
+      "div.credits.small",
+      h("p", t("place.sources", { count: sources.length, sources: sources.join(t("common.comma")) })),
+      place.credits.map((credit) => h("p", credit)),
+    ),
   ];
 }
 
 export function extractedFacts(place, nameOf) {
-  const item = ({ relation, value, sentence, confidence, origin }) => h(
-    "li",
-    h("strong", t("common.pair", { name: term("relations", relation), value: nameOf(relation, value) })),
-    sentence && h("blockquote", sentence),
-    h("span.small", t("place.readFrom", { origin: term("origins", origin), confidence: percent(confidence) })),
+  const item = ({ relation, value, sentence, confidence, origin }) =>
+    h(
+      "li",
+      h("strong", t("common.pair", { name: term("relations", relation), value: nameOf(relation, value) })),
+      sentence && h("blockquote", sentence),
+      h("span.small", t("place.readFrom", { origin: term("origins", origin), confidence: percent(confidence) })),
+    );
+  return (
+    place.facts.length > 0 &&
+    h(
+      "details",
+      h("summary", t("place.extracted", { count: place.facts.length })),
+      h("ul.extracted", place.facts.map(item)),
+    )
   );
-  return place.facts.length > 0 && h("details", h("summary", t("place.extracted", { count: place.facts.length })), h("ul.extracted", place.facts.map(item)));
 }

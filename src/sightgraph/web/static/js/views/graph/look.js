@@ -2,10 +2,26 @@
 
 import { number, t, term } from "../../core/words.js";
 
-export const COLOURS = { attraction: "#1e4b44", marked: "#ad4026", where: "#5f949c", category: "#d2a23f", period: "#8d6a94", other: "#a9a290" };
+export const COLOURS = {
+  attraction: "#1e4b44",
+  marked: "#ad4026",
+  where: "#5f949c",
+  category: "#d2a23f",
+  period: "#8d6a94",
+  other: "#a9a290",
+};
 /** Scales: the least and the most, the least at which labels can be read, and the most that fitting goes to. */
 export const [ZOOMS, LEAST_LEGIBLE, LARGEST_FIT] = [[0.15, 3], 0.7, 1.15];
-const FAMILIES = { attraction: "attraction", country: "where", province: "where", city: "where", district: "where", area: "where", category: "category", dynasty: "period" };
+const FAMILIES = {
+  attraction: "attraction",
+  country: "where",
+  province: "where",
+  city: "where",
+  district: "where",
+  area: "where",
+  category: "category",
+  dynasty: "period",
+};
 
 export const familyOf = (node) => (Object.hasOwn(FAMILIES, node.kind) ? FAMILIES[node.kind] : "other");
 
@@ -43,7 +59,10 @@ export function sceneOf(piece, selected, marked) {
     const isNamed = onPath || head === selected || (tail === selected && !named.has(relation) && named.add(relation));
     return { id, source: head, target: tail, label: isNamed ? relationName(relation) : "", look: onPath ? "path" : "" };
   };
-  const links = [...[...piece.edges.values()].map(link), ...folds.map(({ id, entity }) => ({ id: `to ${id}`, source: entity, target: id, label: "", look: "fold" }))];
+  const links = [
+    ...[...piece.edges.values()].map(link),
+    ...folds.map(({ id, entity }) => ({ id: `to ${id}`, source: entity, target: id, label: "", look: "fold" })),
+  ];
   const ends = links.map(({ source, target }) => [source, target]).filter((pair) => pair.includes(selected));
   return {
     nodes: [...[...piece.nodes.values()].map(node), ...folds.map(fold)],

@@ -13,7 +13,11 @@ const nodeOf = async (entity) => (await get("graph/neighbours", { entity, k: 1 }
 /** The entities along a path, in order up to `end`. Its edges may point either way, and come in either order. */
 function chainTo(end, edges) {
   const [chain, left] = [[end], new Set(edges)];
-  for (let edge; (edge = [...left].find(({ head, tail }) => head === chain[0] || tail === chain[0])); left.delete(edge)) {
+  for (
+    let edge;
+    (edge = [...left].find(({ head, tail }) => head === chain[0] || tail === chain[0]));
+    left.delete(edge)
+  ) {
     chain.unshift(edge.head === chain[0] ? edge.tail : edge.head);
   }
   return chain;
@@ -21,14 +25,19 @@ function chainTo(end, edges) {
 
 async function explained(id, query) {
   // The very request that Discover made, so that the reasons are those on the card.
-  const lines = await get("recommendations", Object.fromEntries(LIST_PARAMETERS.map((name) => [name, query.getAll(name)])));
+  const lines = await get(
+    "recommendations",
+    Object.fromEntries(LIST_PARAMETERS.map((name) => [name, query.getAll(name)])),
+  );
   const line = lines.find((each) => each.attraction === id);
   if (!line) return around(id);
   const paths = line.reasons.map(({ text, path }) => {
     const edges = path.map(([head, relation, tail]) => ({ head, relation, tail }));
     return { text, edges, chain: chainTo(id, edges) };
   });
-  const nodes = await Promise.all([...new Set([id, ...paths.flatMap(({ edges }) => edges.flatMap(({ head, tail }) => [head, tail]))])].map(nodeOf));
+  const nodes = await Promise.all(
+    [...new Set([id, ...paths.flatMap(({ edges }) => edges.flatMap(({ head, tail }) => [head, tail]))])].map(nodeOf),
+  );
   return { title: t("graph.why", { name: nameOf(nodes[0]) }), nodes, paths, marked: [id] };
 }
 

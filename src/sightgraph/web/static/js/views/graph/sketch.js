@@ -14,8 +14,15 @@ const pointOf = ({ x, y }) => L.latLng(-y, x);
 export function createDrawing(container, spots, onTap, signal) {
   const [minZoom, maxZoom] = ZOOMS.map(Math.log2);
   const map = L.map(container, {
-    crs: L.CRS.Simple, minZoom, maxZoom, zoomSnap: 0,
-    zoomControl: false, attributionControl: false, zoomAnimation: false, keyboard: false, inertia: false,
+    crs: L.CRS.Simple,
+    minZoom,
+    maxZoom,
+    zoomSnap: 0,
+    zoomControl: false,
+    attributionControl: false,
+    zoomAnimation: false,
+    keyboard: false,
+    inertia: false,
   }).setView([0, 0], 0);
   const sheet = svg("svg", { class: "sketch" });
   const overlay = L.svgOverlay(sheet, L.latLngBounds([0, 0], [0, 0])).addTo(map);
@@ -23,12 +30,16 @@ export function createDrawing(container, spots, onTap, signal) {
   signal.addEventListener("abort", () => map.remove());
 
   function boundsOf(ids) {
-    const corners = ids.map((id) => spots.get(id)).flatMap(({ x, y }) => [-MARGIN, MARGIN].map((by) => ({ x: x + by, y: y + by })));
+    const corners = ids
+      .map((id) => spots.get(id))
+      .flatMap(({ x, y }) => [-MARGIN, MARGIN].map((by) => ({ x: x + by, y: y + by })));
     return L.latLngBounds(corners.map(pointOf));
   }
 
   function fitTo(ids) {
-    map.invalidateSize({ animate: false }).fitBounds(boundsOf(ids), { maxZoom: Math.log2(LARGEST_FIT), animate: false });
+    map
+      .invalidateSize({ animate: false })
+      .fitBounds(boundsOf(ids), { maxZoom: Math.log2(LARGEST_FIT), animate: false });
   }
 
   /** A press on a node drags it if the pointer moves, and chooses it otherwise. */

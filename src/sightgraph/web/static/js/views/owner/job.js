@@ -15,10 +15,15 @@ export function jobRunner(kind, { call, signal }, { label, bodyOf = () => ({}), 
 
   async function watch(started) {
     let job = started;
-    const cancel = button("quiet", null, t("owner.job.cancel"), () => guarded(() => call(`jobs/${job.id}`, { method: "DELETE" })));
+    const cancel = button("quiet", null, t("owner.job.cancel"), () =>
+      guarded(() => call(`jobs/${job.id}`, { method: "DELETE" })),
+    );
     fill(region, h("div.stack.tight", h("div.row.apart", step, cancel), bar));
     while (job.state === "running" && !signal.aborted) {
-      step.textContent = t("owner.job.step", { task: term("owner.job.tasks", job.task), seconds: Math.round(job.seconds) });
+      step.textContent = t("owner.job.step", {
+        task: term("owner.job.tasks", job.task),
+        seconds: Math.round(job.seconds),
+      });
       Object.assign(bar, { max: job.total || 1, value: job.done });
       await new Promise((resolve) => setTimeout(resolve, POLL_MS));
       job = await call(`jobs/${job.id}`);
@@ -31,7 +36,13 @@ export function jobRunner(kind, { call, signal }, { label, bodyOf = () => ({}), 
     start.disabled = true;
     const job = given.state === "running" ? await watch(given).finally(() => (start.disabled = false)) : given;
     start.disabled = false;
-    const notes = job.notes.length > 0 && h("details", h("summary", t("owner.notes")), job.notes.map((note) => h("p.small", note)));
+    const notes =
+      job.notes.length > 0 &&
+      h(
+        "details",
+        h("summary", t("owner.notes")),
+        job.notes.map((note) => h("p.small", note)),
+      );
     fill(region, job.state === "done" ? drawResult(job) : notice(t(`owner.job.${job.state}`), " ", job.error), notes);
   }
 

@@ -38,10 +38,18 @@ export function showMerges(body, { call, recount }) {
         h("p.small", t("common.pair", { name: t("fields.id"), value: pair[which] })),
       );
     };
-    const choice = (action, symbol) => button("", symbol, t(`owner.merges.${action}`), () => decide(action, pair), { "data-key": `${action}-${index}` });
-    return h("li", side("first"), side("second"), h("div.row", choice("merge", "check"), choice("split", "close")), h("p.small.why", { lang: "en" }, pair.reason));
+    const choice = (action, symbol) =>
+      button("", symbol, t(`owner.merges.${action}`), () => decide(action, pair), { "data-key": `${action}-${index}` });
+    return h(
+      "li",
+      side("first"),
+      side("second"),
+      h("div.row", choice("merge", "check"), choice("split", "close")),
+      h("p.small.why", { lang: "en" }, pair.reason),
+    );
   }
 
-  const draw = (pairs) => (pairs.length ? h("ul.doubts", pairs.map(item)) : empty("check", t("owner.merges.none"), t("owner.merges.noneText")));
+  const draw = (pairs) =>
+    pairs.length ? h("ul.doubts", pairs.map(item)) : empty("check", t("owner.merges.none"), t("owner.merges.noneText"));
   return load(body, fetchDoubts, draw);
 }

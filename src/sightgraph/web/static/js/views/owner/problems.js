@@ -5,6 +5,8 @@ const MOST = 20;
 
 /** The first bad rows of a file. */
 export function problemTable(problems) {
-  const rows = problems.slice(0, MOST).map(({ source, row, column, cause }) => [source.split(/[\\/]/).at(-1), row, column, cause]);
+  const rows = problems
+    .slice(0, MOST)
+    .map(({ source, row, column, cause }) => [source.split(/[\\/]/).at(-1), row, column, cause]);
   return rows.length > 0 && table(t("owner.quality.rejected"), phrase("owner.problemColumns"), rows);
 }

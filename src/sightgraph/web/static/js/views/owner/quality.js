@@ -15,10 +15,21 @@ function coverageRow({ field, known, share, unread, example }) {
 }
 
 export function showQuality(body, { call }) {
-  return load(body, () => call("quality"), ({ attractions, fused, coverage, rejected, doubtful_pairs }) => [
-    h("p", t("owner.quality.summary", { attractions, fused }), " ", doubtful_pairs > 0 && !site.read_only && h("a", { href: "/owner/merges" }, t("owner.quality.doubts", { count: doubtful_pairs }))),
-    table(t("owner.quality.title"), phrase("owner.quality.columns"), coverage.map(coverageRow)),
-    h("h3", t("owner.quality.rejected")),
-    problemTable(rejected) || success(t("owner.quality.noneRejected")),
-  ]);
+  return load(
+    body,
+    () => call("quality"),
+    ({ attractions, fused, coverage, rejected, doubtful_pairs }) => [
+      h(
+        "p",
+        t("owner.quality.summary", { attractions, fused }),
+        " ",
+        doubtful_pairs > 0 &&
+          !site.read_only &&
+          h("a", { href: "/owner/merges" }, t("owner.quality.doubts", { count: doubtful_pairs })),
+      ),
+      table(t("owner.quality.title"), phrase("owner.quality.columns"), coverage.map(coverageRow)),
+      h("h3", t("owner.quality.rejected")),
+      problemTable(rejected) || success(t("owner.quality.noneRejected")),
+    ],
+  );
 }

@@ -6,7 +6,10 @@ import { success } from "../../parts/states.js";
 import { jobRunner } from "./job.js";
 
 export function showTraining(body, desk) {
-  const model = select(site.all_models.map((name) => [name, name === "auto" ? t("owner.train.auto") : name]), "auto");
+  const model = select(
+    site.all_models.map((name) => [name, name === "auto" ? t("owner.train.auto") : name]),
+    "auto",
+  );
   const { start, region } = jobRunner("train", desk, {
     label: t("owner.train.start"),
     bodyOf: () => ({ model: model.value }),

@@ -18,10 +18,17 @@ function cellText(value) {
 
 function previewTable({ preview, mapping }) {
   const names = Object.keys(mapping).filter((name) => preview.some((record) => cellText(record[name])));
-  return preview.length > 0 && h(
-    "div.stack.tight.preview",
-    h("h3", t("owner.upload.firstRows")),
-    table(t("owner.upload.firstRows"), names.map((name) => term("fields", name)), preview.map((record) => names.map((name) => cellText(record[name])))),
+  return (
+    preview.length > 0 &&
+    h(
+      "div.stack.tight.preview",
+      h("h3", t("owner.upload.firstRows")),
+      table(
+        t("owner.upload.firstRows"),
+        names.map((name) => term("fields", name)),
+        preview.map((record) => names.map((name) => cellText(record[name]))),
+      ),
+    )
   );
 }
 
@@ -29,8 +36,16 @@ export function showUpload(body, { call, recount }) {
   const region = h("div.stack");
   const chosenName = h("strong", t("owner.upload.choose"));
   const file = h("input", { type: "file", onchange: startAgain });
-  const kind = select(KINDS.map((name) => [name, t(`owner.counts.${name}`)]), KINDS[0], { onchange: startAgain });
-  const system = select(SYSTEMS.map((name) => [name, t(`owner.upload.systems.${name || "auto"}`)]), "", { onchange: preview });
+  const kind = select(
+    KINDS.map((name) => [name, t(`owner.counts.${name}`)]),
+    KINDS[0],
+    { onchange: startAgain },
+  );
+  const system = select(
+    SYSTEMS.map((name) => [name, t(`owner.upload.systems.${name || "auto"}`)]),
+    "",
+    { onchange: preview },
+  );
   const skip = h("input", { type: "checkbox", onchange: preview });
   let columns = new Map();
 
@@ -59,8 +74,14 @@ export function showUpload(body, { call, recount }) {
     const menu = (name) => {
       // The server may add how it read a column, or name a source that is no column at all.
       const origin = columns.get(name) ?? mapping[name] ?? "";
-      const chosen = headers.find((header) => header === origin) ?? headers.find((header) => origin.startsWith(`${header} (`)) ?? origin;
-      const choices = [["", t("owner.upload.unused")], ...[...new Set([...headers, chosen])].filter(Boolean).map((header) => [header, header])];
+      const chosen =
+        headers.find((header) => header === origin) ??
+        headers.find((header) => origin.startsWith(`${header} (`)) ??
+        origin;
+      const choices = [
+        ["", t("owner.upload.unused")],
+        ...[...new Set([...headers, chosen])].filter(Boolean).map((header) => [header, header]),
+      ];
       const onchange = (event) => {
         columns.set(name, event.target.value);
         preview();
@@ -69,11 +90,15 @@ export function showUpload(body, { call, recount }) {
     };
     const isShown = (name) => name in mapping || columns.has(name) || !Object.keys(mapping).length;
     const rest = fields.filter((name) => !isShown(name));
-    return headers.length > 0 && h(
-      "div.stack.tight",
-      h("h3", t("owner.upload.mapping")),
-      h("div.fields.mapping", fields.filter(isShown).map(menu)),
-      rest.length > 0 && h("details", h("summary", t("owner.upload.otherFields")), h("div.fields.mapping", rest.map(menu))),
+    return (
+      headers.length > 0 &&
+      h(
+        "div.stack.tight",
+        h("h3", t("owner.upload.mapping")),
+        h("div.fields.mapping", fields.filter(isShown).map(menu)),
+        rest.length > 0 &&
+          h("details", h("summary", t("owner.upload.otherFields")), h("div.fields.mapping", rest.map(menu))),
+      )
     );
   }
 
@@ -84,7 +109,12 @@ export function showUpload(body, { call, recount }) {
       previewTable(report),
       report.error && notice(report.rows && report.problems.length ? t("owner.upload.badRows") : report.error),
       problemTable(report.problems),
-      report.notes.length > 0 && h("details", h("summary", t("owner.notes")), report.notes.map((note) => h("p.small", note))),
+      report.notes.length > 0 &&
+        h(
+          "details",
+          h("summary", t("owner.notes")),
+          report.notes.map((note) => h("p.small", note)),
+        ),
       report.outcome === "replaced" && notice(t("owner.upload.replaces")),
       !report.error && h("div", button("primary", "upload", label, commit)),
     ];
@@ -95,7 +125,10 @@ export function showUpload(body, { call, recount }) {
       recount();
       file.value = "";
       chosenName.textContent = t("owner.upload.choose");
-      const text = t(report.outcome === "unchanged" ? "owner.upload.unchanged" : "owner.upload.done", { count: report.rows, name: report.source });
+      const text = t(report.outcome === "unchanged" ? "owner.upload.unchanged" : "owner.upload.done", {
+        count: report.rows,
+        name: report.source,
+      });
       return success(text, " ", h("a", { href: "/owner/train" }, t("owner.upload.trainNext")));
     };
     const explain = (error) => [failure(error, preview), problemTable(error.problems ?? [])];
@@ -105,7 +138,12 @@ export function showUpload(body, { call, recount }) {
   fill(
     body,
     h("label.drop", icon("upload"), chosenName, h("span.small", t("owner.upload.formats")), file),
-    h("div.fields.options", field(t("owner.upload.kind"), kind), field(t("owner.upload.system"), system), h("label.row", skip, t("owner.upload.skip"))),
+    h(
+      "div.fields.options",
+      field(t("owner.upload.kind"), kind),
+      field(t("owner.upload.system"), system),
+      h("label.row", skip, t("owner.upload.skip")),
+    ),
     region,
   );
 }

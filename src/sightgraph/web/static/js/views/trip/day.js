@@ -11,15 +11,26 @@ import { picture } from "../../parts/picture.js";
 import { empty } from "../../parts/states.js";
 
 export function totalsText({ stops, visit_minutes, travel_minutes, price, unknown_prices }, currency) {
-  const tickets = unknown_prices < stops && t(unknown_prices ? "trip.ticketsAtLeast" : "trip.tickets", { price: money(price, currency) });
-  const parts = [t("trip.stops", { count: stops }), t("trip.visiting", { length: duration(visit_minutes) }), t("trip.travelling", { length: duration(travel_minutes) })];
+  const tickets =
+    unknown_prices < stops &&
+    t(unknown_prices ? "trip.ticketsAtLeast" : "trip.tickets", { price: money(price, currency) });
+  const parts = [
+    t("trip.stops", { count: stops }),
+    t("trip.visiting", { length: duration(visit_minutes) }),
+    t("trip.travelling", { length: duration(travel_minutes) }),
+  ];
   return [...parts, (price > 0 || !unknown_prices) && tickets].filter(Boolean).join(" · ");
 }
 
-const row = (look, time, mark, ...content) => h(`li.${look}`, h("span.time", time), h("span.mark", { "aria-hidden": true }, mark), h("div.what", content));
+const row = (look, time, mark, ...content) =>
+  h(`li.${look}`, h("span.time", time), h("span.mark", { "aria-hidden": true }, mark), h("div.what", content));
 
 function legRow({ minutes, km, mode }) {
-  const text = t(km === null ? "trip.legAssumed" : "trip.leg", { length: duration(minutes), mode: term("trip.modes", mode), km });
+  const text = t(km === null ? "trip.legAssumed" : "trip.leg", {
+    length: duration(minutes),
+    mode: term("trip.modes", mode),
+    km,
+  });
   return minutes > 0 && row("leg", null, null, text);
 }
 
@@ -27,7 +38,11 @@ const minuteOf = (time) => 60 * Number(time.slice(0, 2)) + Number(time.slice(3))
 const between = (from, to) => (minuteOf(to) - minuteOf(from) + 24 * 60) % (24 * 60);
 
 function waitRow({ leg, start, starts_at }, lunch) {
-  const eats = lunch && !lunch.during && (leg.starts_at < lunch.starts_at || leg.end === lunch.start) && lunch.starts_at < starts_at;
+  const eats =
+    lunch &&
+    !lunch.during &&
+    (leg.starts_at < lunch.starts_at || leg.end === lunch.start) &&
+    lunch.starts_at < starts_at;
   const minutes = between(leg.end, start) - (eats ? between(lunch.start, lunch.end) : 0);
   return minutes > 0 && row("leg", null, null, t("trip.wait", { length: duration(minutes) }));
 }
@@ -38,8 +53,15 @@ function stopRow(stop, number, { places, currency, isPinned, pin, remove }) {
   const labelled = (action) => ({ ...about(action, stop.name, stop.attraction), title: t(action) });
   // There is room for one reason, and one that cites a like says most.
   const reason = stop.reasons.find(({ like }) => like) ?? stop.reasons[0];
-  const facts = [t("trip.until", { time: stop.end }), duration(stop.visit_minutes), stop.price !== null && money(stop.price, currency), foreign && money(foreign.amount, foreign.currency)];
-  const notes = [...stop.marks.map((mark) => term("trip.marks", mark)), stop.remark && remarkText(stop.remark)].filter(Boolean);
+  const facts = [
+    t("trip.until", { time: stop.end }),
+    duration(stop.visit_minutes),
+    stop.price !== null && money(stop.price, currency),
+    foreign && money(foreign.amount, foreign.currency),
+  ];
+  const notes = [...stop.marks.map((mark) => term("trip.marks", mark)), stop.remark && remarkText(stop.remark)].filter(
+    Boolean,
+  );
   return row(
     "stop",
     stop.start,
@@ -50,7 +72,11 @@ function stopRow(stop, number, { places, currency, isPinned, pin, remove }) {
       h("h3", h("a", { href: attractionAddress(stop.attraction) }, stop.name)),
       h("p.small", facts.filter(Boolean).join(" · ")),
       reason && h("p.reason", reason.brief ?? reason.text),
-      notes.length > 0 && h("p.row", notes.map((note) => h("span.badge", note))),
+      notes.length > 0 &&
+        h(
+          "p.row",
+          notes.map((note) => h("span.badge", note)),
+        ),
     ),
     h(
       "div.actions",
@@ -62,23 +88,40 @@ function stopRow(stop, number, { places, currency, isPinned, pin, remove }) {
 
 export function daySection(day, number, context) {
   const { days, hotel, currency, signal } = context;
-  const title = h("div.day-title", h("p.eyebrow", t("trip.day", { number })), h("h2", longDate(day.date)), days.length > 1 && day.stops.length > 0 && h("p.small", totalsText(day.totals, currency)));
+  const title = h(
+    "div.day-title",
+    h("p.eyebrow", t("trip.day", { number })),
+    h("h2", longDate(day.date)),
+    days.length > 1 && day.stops.length > 0 && h("p.small", totalsText(day.totals, currency)),
+  );
   if (!day.stops.length) return h("section.day", title, empty("clock", t("trip.emptyDay"), t("trip.emptyDayText")));
   const map = day.stops.some(hasPosition) && createMap(t("trip.map", { number }), signal, { inset: true, route: true });
-  const stopAt = (stop, index) => (map ? lightsPin(stopRow(stop, index + 1, context), map, stop.attraction) : stopRow(stop, index + 1, context));
+  const stopAt = (stop, index) =>
+    map ? lightsPin(stopRow(stop, index + 1, context), map, stop.attraction) : stopRow(stop, index + 1, context);
   const lunch = day.lunch && t(day.lunch.during ? "trip.lunchDuring" : "trip.lunch", { time: day.lunch.end });
   const events = [
-    ...day.stops.flatMap((stop, index) => [[stop.leg.starts_at, legRow(stop.leg)], [stop.starts_at, waitRow(stop, day.lunch)], [stop.starts_at, stopAt(stop, index)]]),
+    ...day.stops.flatMap((stop, index) => [
+      [stop.leg.starts_at, legRow(stop.leg)],
+      [stop.starts_at, waitRow(stop, day.lunch)],
+      [stop.starts_at, stopAt(stop, index)],
+    ]),
     [day.back.starts_at, legRow(day.back)],
     ...(day.lunch ? [[day.lunch.starts_at, row("pause", day.lunch.start, icon("lunch"), lunch)]] : []),
   ].sort(([a], [b]) => a.localeCompare(b));
   if (map) {
     map.show([
       { ...hotel, symbol: "home", look: "base" },
-      ...day.stops.map((stop, index) => ({ ...stop, id: stop.attraction, number: index + 1, onclick: () => go(attractionAddress(stop.attraction)) })),
+      ...day.stops.map((stop, index) => ({
+        ...stop,
+        id: stop.attraction,
+        number: index + 1,
+        onclick: () => go(attractionAddress(stop.attraction)),
+      })),
     ]);
   }
-  const leaving = [day.stops[0].leg, day.lunch].filter(Boolean).sort((a, b) => a.starts_at.localeCompare(b.starts_at))[0];
+  const leaving = [day.stops[0].leg, day.lunch]
+    .filter(Boolean)
+    .sort((a, b) => a.starts_at.localeCompare(b.starts_at))[0];
   return h(
     "section.day",
     title,

@@ -34,7 +34,12 @@ export const pinsOf = (wishes) => new Map(wishes.pin.map((pin) => [pin.slice(pin
 /** The wishes with nothing said of this attraction. */
 export function without(wishes, id) {
   const pin = [...pinsOf(wishes)].filter(([other]) => other !== id).map(([other, day]) => `${day}:${other}`);
-  return { ...wishes, pin, must: wishes.must.filter((other) => other !== id), avoid: wishes.avoid.filter((other) => other !== id) };
+  return {
+    ...wishes,
+    pin,
+    must: wishes.must.filter((other) => other !== id),
+    avoid: wishes.avoid.filter((other) => other !== id),
+  };
 }
 
 export function requestOf(wishes, { liked, disliked }) {
@@ -44,7 +49,11 @@ export function requestOf(wishes, { liked, disliked }) {
   const musts = [...must, ...pins.filter(([, day]) => day > days).map(([id]) => id)];
   const wanted = (id) => musts.includes(id) || pinsOf(wishes).has(id);
   return {
-    start, days, pace, transport, language,
+    start,
+    days,
+    pace,
+    transport,
+    language,
     city: city || null,
     budget: budget === "" ? null : Number(budget),
     like: idsOf(liked),
@@ -56,17 +65,34 @@ export function requestOf(wishes, { liked, disliked }) {
 
 export function wishForm(wishes, submit) {
   const menu = (name, choices) => field(t(`trip.${name}`), select(choices, wishes[name], { name }));
-  const worded = (name, values) => menu(name, values.map((value) => [value, t(`trip.${name}s.${value}`)]));
+  const worded = (name, values) =>
+    menu(
+      name,
+      values.map((value) => [value, t(`trip.${name}s.${value}`)]),
+    );
   const cities = cityChoices(site.cities);
   return form(
     "panel.fields.wishes",
     submit,
     cities.length > 0 && menu("city", wishes.city ? cities : [["", t("trip.anyCity")], ...cities]),
     field(t("trip.start"), h("input", { type: "date", name: "start", value: wishes.start, required: true })),
-    menu("days", Array.from({ length: MOST_DAYS }, (_, day) => [String(day + 1), t("trip.dayCount", { count: day + 1 })])),
+    menu(
+      "days",
+      Array.from({ length: MOST_DAYS }, (_, day) => [String(day + 1), t("trip.dayCount", { count: day + 1 })]),
+    ),
     worded("pace", PACES),
     worded("transport", TRANSPORTS),
-    field(t("trip.budget"), h("input", { type: "number", name: "budget", min: 0, step: "any", value: wishes.budget, placeholder: t("trip.noBudget") })),
+    field(
+      t("trip.budget"),
+      h("input", {
+        type: "number",
+        name: "budget",
+        min: 0,
+        step: "any",
+        value: wishes.budget,
+        placeholder: t("trip.noBudget"),
+      }),
+    ),
     button("primary", null, t("trip.plan"), null, { type: "submit" }),
   );
 }
