@@ -58,15 +58,15 @@ def rating_errors(data: Path, path: Path) -> str:
     return f"{sum(map(abs, errors)) / len(errors):.3f} / {math.sqrt(sum(e * e for e in errors) / len(errors)):.3f}"
 
 
-def measure(data: Path, project: Path, models: tuple[str, ...], seed: int) -> tuple[dict[str, float], list[str]]:
-    """Each model's NDCG@10, and the last one's costs and rating errors."""
+def measure(data: Path, project: Path, models: list[str], *options: object) -> tuple[dict[str, float], list[str]]:
+    """Each model's NDCG@10, and the last one's costs and rating errors. `options` are for `train`."""
     for kind, name in ("attractions", "attractions"), ("reviews", "train"), ("triples", "triples"):
         if (data / f"{name}.csv").exists():
             sightgraph(project, "import", kind, data / f"{name}.csv")
     output, values, errors = project / "output.csv", {}, ""
     among = ["--candidates", data / "candidates.csv"] if (data / "candidates.csv").exists() else []
     for model in models:
-        training = sightgraph(project, "train", "--model", model, "--seed", seed)
+        training = sightgraph(project, "train", "--model", model, *options)
         chosen = "--model", model, "--format", "csv"
         listing = sightgraph(project, "recommend", "--users", data / "users.csv", *among, *chosen, output=output)
         values[model] = ndcg(data, output)
@@ -106,27 +106,30 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=list(BEST_CLASSIC), metavar="SET")
     parser.add_argument("--peer-python", type=Path, help="a Python that has implicit; without it, ALS is left out")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--set", metavar="NAME=VALUE", help="measure only auto, with this setting")
     args = parser.parse_args()
+    models, options = (["auto"], ["--set", args.set]) if args.set else (list(MODELS), [])
     bench, ratios, quality, costs = Path(os.environ["SIGHTGRAPH_DATA"], "bench"), {}, [], []
     for name in args.sets:
         with tempfile.TemporaryDirectory() as folder:
-            values, cost = measure(bench / name, Path(folder), MODELS, args.seed)
+            values, cost = measure(bench / name, Path(folder), models, "--seed", args.seed, *options)
             als = peer(args.peer_python, bench / name, Path(folder, "als.csv")) if args.peer_python else ""
         ratios[name] = values["auto"] / BEST_CLASSIC[name]
         figures = [f"{value:.4f}" for value in (BEST_CLASSIC[name], *values.values())]
         quality.append([name, als, *figures, f"{ratios[name]:.3f}"])
         costs.append([name, *cost])
-    print_table(["Set", "implicit ALS", "Best classic", *MODELS, "auto / best classic"], quality)
+    print_table(["Set", "implicit ALS", "Best classic", *models, "auto / best classic"], quality)
     print_table(["Set", "train, s", "train, GB", "Users", "Their lists, s", "MAE / RMSE"], costs)
     for kind, cold in ("ordinary", False), ("cold", True):
         if chosen := [ratio for name, ratio in ratios.items() if name.endswith("-cold") == cold]:
             print(f"Geometric mean of {len(chosen)} {kind} sets: {geometric_mean(chosen):.3f}")
-    if "rome" in args.sets:
+    if "rome" in args.sets and not args.set:
         results = []
         for sample in range(SAMPLES):
             with tempfile.TemporaryDirectory() as folder:
                 write_sample(bench / "rome", Path(folder), sample)
-                results.append(measure(Path(folder), Path(folder, "project"), ("popularity", "auto"), args.seed)[0])
+                project = Path(folder, "project")
+                results.append(measure(Path(folder), project, ["popularity", "auto"], "--seed", args.seed)[0])
         means = ", ".join(f"{model} {fmean(each[model] for each in results):.4f}" for model in results[0])
         print(f"Mean of {SAMPLES} samples of rome with {SAMPLED_USERS} users: {means}")
 

@@ -17,7 +17,7 @@ def write(path: Path, header: str, rows: Iterable) -> None:
 
 
 def generate(folder: Path, attractions: int = ATTRACTIONS, reviews: int = REVIEWS) -> int:
-    """Write attractions.csv, reviews.csv and users.csv, and give the number of users. A few have hundreds of reviews."""
+    """Write attractions.csv, reviews.csv and users.csv, and give the number of users."""
     rng = np.random.default_rng(0)
 
     def skewed(values: int, count: int) -> np.ndarray:

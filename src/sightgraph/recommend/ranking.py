@@ -1,6 +1,6 @@
 """From scores to each user's best unvisited attractions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,6 +12,10 @@ from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.popularity import FallbackScorer, popularity
 from sightgraph.recommend.scorer import BLOCK_CELLS, Scores
+
+Best = tuple[Indices, Floats]
+Shortlist = Callable[[Visits, Indices, int], Best]
+"""A scorer's `shortlist`, if it has one, is `score` without most zeros: rows of positions, and their float32 scores."""
 
 
 class Ranking(NamedTuple):
@@ -32,24 +36,46 @@ class Ranker:
             self._candidates = self._candidates[allowed.take(self._candidates)]
             self._columns = np.full(graph.attraction_count, -1)
             self._columns[self._candidates] = np.arange(len(self._candidates))
-        self._block_rows = max(1, min(BLOCK_CELLS // max(graph.attraction_count, 1), 1024))
 
     def rank(self, scorer: Scores, histories: Visits, k: int) -> Iterator[Ranking]:
         """A ranking for each history, of k attractions or as many as qualify."""
-        blocks = histories.blocks(self._block_rows)
+        width = min(3 * k, len(self._columns)) if hasattr(scorer, "shortlist") else len(self._columns)
+        blocks = histories.blocks(max(1, min(BLOCK_CELLS // max(width, 1), 1024)))
         return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), blocks))
 
     def _rank(self, scorer: Scores, block: Visits, k: int) -> Iterator[Ranking]:
         has_likes = block.like_counts > 0
-        for row, scores in enumerate(scorer.score(block, self._candidates, k)):
+        shortlist = getattr(scorer, "shortlist", None)
+        found = self._shortlisted(shortlist, block, k) if shortlist else self._scored(scorer, block, k)
+        for row, (best, scores) in enumerate(found):
+            if fallback := not (has_likes[row] and scores[:1].any()):
+                best, scores = self._popular(block.select(np.array([row])), k)
+            yield Ranking(self._candidates[best], scores, fallback)
+
+    def _scored(self, scorer: Scores, block: Visits, k: int, among: int | None = None) -> Iterator[Best]:
+        for row, scores in enumerate(scorer.score(block, self._candidates[:among], k)):
             visited = self._columns[block.attractions[block.span(row)]]
-            visited = visited[visited >= 0]
-            best = best_of(scores, visited, k)
-            fallback = not (has_likes[row] and scores[best[:1]].any())
-            if fallback:
-                scores = self.popularity.score(block.select(np.array([row])), self._candidates, k)[0]
-                best = best_of(scores, visited, k)
-            yield Ranking(self._candidates[best], scores[best], fallback)
+            best = best_of(scores, visited[(visited >= 0) & (visited < len(scores))], k)
+            yield best, scores[best]
+
+    def _shortlisted(self, shortlist: Shortlist, block: Visits, k: int) -> Iterator[Best]:
+        columns, scores = shortlist(block, self._candidates, k)
+        keys = np.arange(len(block))[:, None] << 32 | self._candidates[columns]
+        visited = np.append(block.rows << 32 | block.attractions, np.iinfo(int).max)
+        scores[visited[visited.searchsorted(keys)] == keys] = 0
+        # Positive floats sort as their bits do.
+        order = np.sort(-scores.view(np.int32).astype(np.int64) << 32 | columns)[:, :k]
+        best, scores = order & 0xFFFFFFFF, (-(order >> 32)).astype(np.int32).view(np.float32)
+        return ((best[row, :count], scores[row, :count]) for row, count in enumerate((scores > 0).sum(axis=1).tolist()))
+
+    def _popular(self, history: Visits, k: int) -> Best:
+        """Dislikes only lower a score, so no place counts that is less popular than the list's last scores."""
+        among = 4 * (k + len(history.attractions))
+        while True:
+            best, scores = next(self._scored(self.popularity, history, k, among))
+            if among >= len(self._candidates) or scores[-1] >= self.popularity.values[self._candidates[among]]:
+                return best, scores
+            among *= 8
 
 
 @per_graph

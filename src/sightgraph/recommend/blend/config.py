@@ -14,6 +14,7 @@ class BlendConfig:
 
     The network has `hidden` units, and `penalty` scales the L2 penalty on all weights. Without `graph`, lists
     rest on reviews alone: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals.
+    Past `exact_likes` likes, a list looks at a pool of places and a sample of fans, so that it costs no more.
     """
 
     candidates: int = 150
@@ -22,11 +23,13 @@ class BlendConfig:
     penalty: float = 1.0
     graph: bool = True
     embeddings: bool = True
+    exact_likes: int = 500_000
 
     def __post_init__(self) -> None:
         check_whole("candidates", self.candidates, 10, 500)
         check_choice("ranker", self.ranker, "best", *RANKERS)
         check_whole("hidden", self.hidden, 1, 256)
         check_number("penalty", self.penalty, 0, 1000)
+        check_whole("exact_likes", self.exact_likes, 0, 10**12)
         check_choice("graph", self.graph, True, False)
         check_choice("embeddings", self.embeddings, True, False)

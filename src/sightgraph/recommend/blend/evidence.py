@@ -5,19 +5,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
 from sightgraph.core.progress import Progress
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.visits import Visits
-from sightgraph.recommend.blend._kernels import Rows, add_product, add_walks
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.likes import Features, Likes
 from sightgraph.recommend.blend.novelty import established
+from sightgraph.recommend.blend.retrieval import PoolRetriever, Retriever
 from sightgraph.recommend.blend.signals.abroad import Abroad
 from sightgraph.recommend.blend.signals.als import Als, fit_als
-from sightgraph.recommend.blend.signals.covisits import Covisits
+from sightgraph.recommend.blend.signals.covisits import Covisits, SampledCovisits
 from sightgraph.recommend.blend.signals.distance import Distance
 from sightgraph.recommend.blend.signals.embeddings import Embeddings, fit_embeddings
 from sightgraph.recommend.blend.signals.factors import (
@@ -33,7 +31,6 @@ from sightgraph.recommend.blend.signals.popularity import Popularity
 from sightgraph.recommend.blend.signals.promise import Promise
 from sightgraph.recommend.blend.signals.shared import SharedTraits
 from sightgraph.recommend.blend.traits import CELLS_KM, trait_groups
-from sightgraph.recommend.blend.weights import TRAITS
 
 Signal = Callable[[Likes, Indices], Features]
 
@@ -53,10 +50,10 @@ def fit_signals(graph: Graph, config: BlendConfig, shelf: str, seed: int, progre
 
 @dataclass(frozen=True)
 class Shelf:
-    """Attractions that are ranked on the same signals. `shares` is the popularity that retrieval assumes."""
+    """Attractions that are ranked on the same signals."""
 
     members: Flags
-    shares: Floats
+    retriever: Retriever
     signals: Sequence[Signal]
     abroad: Abroad | None = None
 
@@ -82,11 +79,7 @@ class Evidence:
         self._common: list[Signal] = [History(self._popularity.shares), self.traits]
         if self._on_map:
             self._common.append(Distance(graph.coords))
-        weights = 0.7 * np.array([*(TRAITS[name] for name in self.traits.names), 0])[self.traits.group_of]
-        self._by_trait = Rows.of(csr_array((self.traits.averaged * weights).T))
-        self._by_user = Rows.of(csr_array(graph.fans.T))
-        self._by_place = Rows.of(graph.fans)
-        self._damping = ((graph.visits.like_counts + 2) ** -0.7).astype(np.float32)
+        self._is_large = graph.fan_counts.sum() > config.exact_likes
 
     def shelf(self, name: str) -> Shelf:
         return self._visited if name == VISITED else self._new
@@ -94,32 +87,24 @@ class Evidence:
     @cached_property
     def _visited(self) -> Shelf:
         graph, shares = self._graph, self._popularity.shares
-        signals: list[Signal] = [self._popularity, Covisits(graph, shares, Ease(graph, self._arrays))]
+        covisits = (SampledCovisits if self._is_large else Covisits)(graph, shares, Ease(graph, self._arrays))
+        signals: list[Signal] = [self._popularity, covisits]
         signals += [
             Factors(self._arrays),
             Als(self._arrays),
             *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else []),
         ]
-        return Shelf(self.established, shares, [*signals, *self._common], Abroad(graph))
+        retriever = self._retriever(self.established, shares, walks=True)
+        return Shelf(self.established, retriever, [*signals, *self._common], Abroad(graph))
 
     @cached_property
     def _new(self) -> Shelf:
         promise = Promise(self._graph, self._groups, self.established, self._on_map)
         borrowed = BorrowedFactors(self._graph, self._groups, self._arrays)
-        return Shelf(~self.established, promise.shares, [promise, borrowed, *self._common])
+        retriever = self._retriever(~self.established, promise.shares, walks=False)
+        return Shelf(~self.established, retriever, [promise, borrowed, *self._common])
 
-    def retrieve(self, shelf: str, histories: Visits, among: Indices) -> Floats:
-        """Rough (histories, among) scores, 0 for a visited place: shared traits by popularity, and a short walk."""
-        count = self._graph.attraction_count
-        likes = Likes.of(histories)
-        scores = np.zeros((len(histories), count), np.float32)
-        add_product(self.traits.lifts(likes), self._by_trait, scores)
-        np.exp(scores, out=scores)
-        scores *= self.shelf(shelf).shares
-        if shelf == VISITED:
-            scores /= 2 * scores.sum(axis=1, keepdims=True)
-            starts = likes.rows.holding((self._graph.fan_counts[likes.visits.attractions] + 2) ** -0.7)
-            scratch = np.zeros(len(self._damping), np.float32), np.empty(len(self._damping), np.uint32)
-            add_walks(starts, self._by_place, self._by_user, self._damping, scratch, scores)
-        scores[histories.rows, histories.attractions] = 0
-        return scores.take(among, axis=1)
+    def _retriever(self, members: Flags, shares: Floats, *, walks: bool) -> Retriever:
+        if self._is_large:
+            return PoolRetriever(self._graph, self.traits, shares, np.flatnonzero(members), walks=walks)
+        return Retriever(self._graph, self.traits, shares, walks=walks)

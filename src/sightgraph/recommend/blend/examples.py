@@ -74,7 +74,7 @@ def _block(
     split: Split, evidence: Evidence, shelf: str, among: Indices, count: int, seed: int, rows: Indices
 ) -> tuple[Features, Floats, Flags, Flags]:
     histories, wanted = split.graph.visits.select(split.wanted.users[rows]), split.wanted.select(rows)
-    rough = evidence.retrieve(shelf, histories, among)
+    rough = evidence.shelf(shelf).retriever.scores(histories, among)
     is_hit = wanted.matrix(np.ones(len(wanted.attractions)), split.graph.attraction_count)[:, among].toarray() > 0
     columns, weights, listed = _choose(rough, is_hit, count, np.random.default_rng([seed, rows[0]]))
     features = evidence.shelf(shelf).features(Likes.of(histories), among[columns])

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
+from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.blend._kernels import (
     Rows,
@@ -97,6 +98,12 @@ class Likes:
 
     def least_squares(self, points: Floats, confidence: float, steps: int) -> Floats:
         return least_squares(self.rows, points, confidence, steps)
+
+
+@per_graph
+def fan_rows(graph: Graph) -> tuple[Rows, Rows]:
+    """Each place's fans, and each user's likes."""
+    return Rows.of(graph.fans), Rows.of(graph.fans.T.tocsr())
 
 
 def least_squares(rows: Rows, points: Floats, confidence: float, steps: int) -> Floats:

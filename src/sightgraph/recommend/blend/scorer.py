@@ -39,21 +39,27 @@ class BlendScorer:
         self._levels = np.where(established, 1, doubt * first_impressions(graph)).astype(np.float32)
 
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
+        columns, found = self.shortlist(histories, attractions, depth)
+        scores = np.zeros((len(histories), len(attractions)), np.float32)
+        np.maximum.at(scores, (np.arange(len(histories))[:, None], columns), found)
+        return scores
+
+    def shortlist(self, histories: Visits, attractions: Indices, depth: int) -> tuple[Indices, Floats]:
         """Candidates fill two thirds as many places of a list. A longer list doubles them, for its later places only.
 
         So that pages agree, a late candidate scores below the places that were settled without it.
         """
-        if depth > PAGED_DEPTH:
-            return self._shortlisted(histories, attractions, max(self._candidates, depth + depth // 2))
-        scores = self._shortlisted(histories, attractions, count := self._candidates)
-        while (settled := 2 * count // 3) < depth and count < len(attractions):
-            rows, columns = np.nonzero(scores)
-            visited = np.isin(rows << 32 | attractions[columns], histories.rows << 32 | histories.attractions)
-            scores[rows[visited], columns[visited]] = 0
+        count = self._candidates if depth <= PAGED_DEPTH else max(self._candidates, depth + depth // 2)
+        columns, scores = self._shortlisted(histories, attractions, count)
+        rows = np.arange(len(histories))[:, None] << 32
+        while (settled := 2 * count // 3) < depth <= PAGED_DEPTH and count < len(attractions):
+            scores[np.isin(rows | attractions[columns], histories.rows << 32 | histories.attractions)] = 0
             last = np.partition(scores, -settled)[:, [-settled]]
-            wider = self._shortlisted(histories, attractions, count := 2 * count)
-            scores = np.where(scores > 0, scores, np.minimum(wider, np.where(last > 0, np.nextafter(last, 0), np.inf)))
-        return scores
+            wider, late = self._shortlisted(histories, attractions, count := 2 * count)
+            late = np.minimum(late, np.where(last > 0, np.nextafter(last, 0), np.inf))
+            late[np.isin(rows | wider, (rows | columns)[scores > 0])] = 0
+            columns, scores = np.hstack([columns, wider]), np.hstack([scores, late])
+        return columns, scores
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
         return self.explain_all(history, [attractions])[0]
@@ -118,24 +124,20 @@ class BlendScorer:
             inputs, usual = both[:, :count].copy(), both[:users, count:]
         return inputs, usual.mean(axis=1, keepdims=True)
 
-    def _shortlisted(self, histories: Visits, attractions: Indices, most: int) -> Floats:
-        """The scores of each shelf's most promising places, and 0 for the rest."""
-        scores = np.zeros((len(histories), len(attractions)), np.float32)
-        for shelf, columns in self._shelves(attractions):
-            count = min(most, len(columns))
-            size = max(1, min(_BLOCK_PAIRS // count, 256))
+    def _shortlisted(self, histories: Visits, attractions: Indices, most: int) -> tuple[Indices, Floats]:
+        """Each shelf's most promising places, as positions in `attractions`, and their scores."""
+        shelves = list(self._shelves(attractions))
+        shape, end = (len(histories), sum(min(most, len(own)) for _, own in shelves)), 0
+        columns, scores = np.empty(shape, int), np.empty(shape, np.float32)
+        for shelf, own in shelves:
+            count, among = min(most, len(own)), attractions.take(own)
+            size, run = max(1, min(_BLOCK_PAIRS // count, 256)), slice(end, end := end + count)
             for start, block in zip(range(0, len(histories), size), histories.blocks(size), strict=True):
-                likes = Likes.of(block)
-                if count < len(columns):
-                    rough = self._evidence.retrieve(shelf, block, attractions.take(columns))
-                    best = columns[np.argpartition(-rough, count - 1)[:, :count]]
-                else:
-                    best = columns[None].repeat(len(block), axis=0)
-                candidates, rows = attractions[best].astype(np.int32), np.arange(start, start + len(block))
-                scores[rows[:, None], best] = self._scores(
-                    shelf, block, candidates, self._inputs(shelf, likes, candidates)
-                )
-        return scores
+                retriever, cells = self._evidence.shelf(shelf).retriever, (slice(start, start + size), run)
+                columns[cells] = own[retriever.best(block, among, count)] if count < len(own) else own
+                candidates = attractions[columns[cells]].astype(np.int32)
+                scores[cells] = self._scores(shelf, block, candidates, self._inputs(shelf, Likes.of(block), candidates))
+        return columns, scores
 
     def _shelves(self, attractions: Indices) -> Iterator[tuple[str, Indices]]:
         visited: Flags = self._evidence.established.take(attractions)

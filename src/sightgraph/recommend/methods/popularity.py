@@ -63,7 +63,7 @@ class FallbackScorer(PopularityScorer):
         if not histories.liked.all():
             categories = self._graph.categories
             disliked = histories.matrix(1.0 - histories.liked, len(self.values)) @ categories
-            counts = (categories @ disliked.toarray().T).T.take(attractions, axis=1)
+            counts = (categories[attractions] @ disliked.toarray().T).T
             scores *= (0.25 ** np.arange(5)).take(counts.astype(int), mode="clip")
         return scores
 

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.embed._simd import Table, load, store, zeros
 from sightgraph.embed.jit import inline, kernel
 from sightgraph.recommend.blend._kernels import Rows
@@ -100,12 +100,76 @@ def covisit_sums(
 
 
 @kernel
-def covisit_changes(places: Rows, weights: Floats, asking: int, sizes: Floats, out: Floats, pairs: Floats) -> None:
+def sampled_covisit_sums(
+    likes: Rows,
+    weights: Floats,
+    selves: Indices,
+    fans: Rows,
+    liked: Rows,
+    sizes: Floats,
+    candidates: Indices,
+    scratch: tuple[Indices, Flags, Indices, Indices],
+    sums: tuple[Floats, Table],
+    out: Table,
+    totals: Table,
+) -> None:
+    """An unbiased estimate of `covisit_sums`, from the fans whose draw is below the chance of a like that they share.
+
+    The values of `likes` are the chances, and those of `fans` the draws, in rising order. `liked` is by user.
+    `sums` is two views of a zeroed row for each like and candidate, and one more.
+    """
+    (slots, seen, touched, hits), (rows, table) = scratch, sums
+    for user in range(len(candidates)):
+        first, own, count = np.int64(likes.offsets[user]), np.int64(likes.offsets[user + 1] - likes.offsets[user]), 0
+        for at in range(candidates.shape[1]):
+            slots[candidates[user, at]] = own + 1 + at
+        for at in range(own):
+            place = likes.columns[first + at]
+            slots[place] = 1 + at
+            for b in range(fans.offsets[place], fans.offsets[place + 1]):
+                if fans.values[b] >= likes.values[first + at]:
+                    break
+                touched[count] = other = fans.columns[b]
+                count += not seen[other] and other != selves[user]
+                seen[other] = other != selves[user]
+        total = zeros(table)
+        for other in touched[:count]:
+            found, seen[other], row, size = 0, False, rows[0], sizes[other, 0]
+            for place in liked.columns[liked.offsets[other] : liked.offsets[other + 1]]:
+                hits[found] = slot = slots[place]
+                found += slot > 0
+            shared = inverse = root = rarity = stress = chance = Single(0)
+            for slot in hits[:found]:
+                if slot <= own:
+                    like, chance = weights[first + slot - 1], max(chance, likes.values[first + slot - 1])
+                    shared, inverse, root = shared + like[0], inverse + like[1], root + like[2]
+                    rarity, stress = rarity + like[3], stress + like[4]
+            row[7] = stress * _damping(size)
+            row[0], row[1], row[2], row[3], row[4], row[5], row[6] = _weigh(
+                shared, inverse, root, rarity, size, sizes[other, 1], Single(own)
+            )
+            weight = (Single(1) / chance) * load(table, 0)
+            total = total + (size - shared) * weight
+            for slot in hits[:found]:
+                store(table, slot, load(table, slot) + weight)
+        store(totals, user, total)
+        for at in range(candidates.shape[1]):
+            store(out, user * candidates.shape[1] + at, load(table, slots[candidates[user, at]]))
+        for at in range(candidates.shape[1]):
+            slots[candidates[user, at]] = 0
+        for at in range(own):
+            slots[likes.columns[first + at]] = 0
+        for slot in range(1 + own + candidates.shape[1]):
+            store(table, slot, zeros(table))
+
+
+@kernel
+def covisit_changes(places: Rows, weights: Floats, counts: Floats, sizes: Floats, out: Floats, pairs: Floats) -> None:
     """`covisit_sums` for one history of m likes, and for that history without each of its first h likes.
 
-    `places` gives each user's sorted positions among those likes and then the n candidates. `out` is
-    (2 + h, n + 1, channels - 1): the whole history, the same for a user who counts as having one like fewer,
-    and how leaving out each like changes that. Its last column has the totals.
+    `places` gives each user's sorted positions among those likes and then the n candidates, and `counts` how many
+    users each stands for: 0 for the one asking. `out` is (2 + h, n + 1, channels - 1): the whole history, the same for
+    a user who counts as having one like fewer, and how leaving out each like changes that. Its last column has totals.
 
     The last channel is linear in the emphasis, so `pairs`, (m, h + n + 1), gives what each like adds for an emphasis
     of 1: to the total once one of the h likes is left out, to each candidate, and to the total.
@@ -113,7 +177,8 @@ def covisit_changes(places: Rows, weights: Floats, asking: int, sizes: Floats, o
     count, dropped, last = len(weights), len(out) - 2, out.shape[1] - 1
     for other in range(len(sizes)):
         own = places.columns[places.offsets[other] : places.offsets[other + 1]]
-        if other == asking or len(own) == 0 or own[0] >= count:
+        times = np.float64(counts[other])
+        if times == 0 or len(own) == 0 or own[0] >= count:
             continue
         shared = droppable = 0
         inverse = root = rarity = Single(0)
@@ -123,24 +188,25 @@ def covisit_changes(places: Rows, weights: Floats, asking: int, sizes: Floats, o
             inverse, root, rarity = inverse + weights[like, 1], root + weights[like, 2], rarity + weights[like, 3]
             shared, droppable = shared + 1, droppable + (like < dropped)
         size, length, candidates = sizes[other, 0], sizes[other, 1], own[shared:]
-        unshared, damping = size - Single(shared), _damping(size)
+        unshared, damping = size - Single(shared), counts[other] * _damping(size)
         whole = _weigh(Single(shared), inverse, root, rarity, size, length, Single(count))
         before = _weigh(Single(shared), inverse, root, rarity, size, length, Single(count - 1))
         for channel in range(CHANNELS - 1):
-            out[0, last, channel] += np.float64(whole[channel]) * unshared
-            out[1, last, channel] += np.float64(before[channel]) * unshared
+            out[0, last, channel] += times * whole[channel] * unshared
+            out[1, last, channel] += times * before[channel] * unshared
             for candidate in candidates:
-                out[0, candidate - count, channel] += whole[channel]
-                out[1, candidate - count, channel] += before[channel]
+                out[0, candidate - count, channel] += times * whole[channel]
+                out[1, candidate - count, channel] += times * before[channel]
         for like in own[:droppable]:
             less = inverse - weights[like, 1], root - weights[like, 2], rarity - weights[like, 3]
             after = _weigh(Single(shared - 1), less[0], less[1], less[2], size, length, Single(count - 1))
             changes = out[2 + like]
             for channel in range(CHANNELS - 1):
-                changes[last, channel] += (np.float64(after[channel]) - before[channel]) * unshared + after[channel]
+                change = np.float64(after[channel]) - before[channel]
+                changes[last, channel] += times * (change * unshared + after[channel])
             for candidate in candidates:
                 for channel in range(CHANNELS - 1):
-                    changes[candidate - count, channel] += np.float64(after[channel]) - before[channel]
+                    changes[candidate - count, channel] += times * (np.float64(after[channel]) - before[channel])
         for like in own[:shared]:
             row = pairs[like]
             for left in own[:droppable]:
