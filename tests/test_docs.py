@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 EXAMPLE = re.compile(r"^```(console|python|csv title=\S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -17,8 +17,8 @@ def text_of(page):
 
 
 def shape(text):
-    """Text without its decimals, whose last digits vary with the processor."""
-    return " ".join(re.sub(r"\d+\.\d+", "#", text).split())
+    """Text without its decimals and shares, whose last digits vary with the processor."""
+    return " ".join(re.sub(r"\d+\.\d+|\d+%", "#", text).split())
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(text_of(page))], ids=lambda page: page.name)
