@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from numbers import Real
@@ -13,8 +14,10 @@ from typing import TYPE_CHECKING, Any, TextIO, get_args
 
 from sightgraph.core.checks import check_choice, check_whole, from_settings
 from sightgraph.core.errors import ConfigError, StoreError
+from sightgraph.core.extras import need
 from sightgraph.core.progress import Progress, silent
 from sightgraph.core.records import Attraction, Fact, Kind, Record, Review
+from sightgraph.core.workers import HERE, Workers
 
 if TYPE_CHECKING:
     from datetime import date
@@ -38,9 +41,11 @@ if TYPE_CHECKING:
     from sightgraph.recommend.models import Models
     from sightgraph.recommend.overview import Overview
     from sightgraph.recommend.results import Prediction, Recommendation
+    from sightgraph.scale.batches import Written
     from sightgraph.sources.read import Data
     from sightgraph.store.store import Source
     from sightgraph.text.ner.tagger import Span
+    from sightgraph.upkeep.checking import Finding
     from sightgraph.vectors.results import Embedding, Guess
 
 log = logging.getLogger(__name__)
@@ -54,6 +59,7 @@ class Project:
     The folder is `path`, else $SIGHTGRAPH_PROJECT, else ./sightgraph-data. The first import creates it.
     Wherever a method takes data, that is a file's path, a data frame or a list of dicts.
     Notes go to the `sightgraph` logger, and `progress` hears of long jobs.
+    `scheduler` is the address of a Dask cluster to do the work, with the same result.
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent) -> None:
@@ -121,11 +127,17 @@ class Project:
 
         return open_tagger(tagger, self._described).tag([texts] if isinstance(texts, str) else texts)
 
-    def extract(self, *files: str | os.PathLike[str], tagger: str | os.PathLike[str] = "dictionary") -> Extraction:
+    def extract(
+        self,
+        *files: str | os.PathLike[str],
+        tagger: str | os.PathLike[str] = "dictionary",
+        scheduler: str | None = None,
+    ) -> Extraction:
         """Turn text files, or else the descriptions and comments, into facts. These never override imported values."""
         from sightgraph.extract.job import extract
 
-        return extract(self.path, self._catalogue()[1], files, tagger, self._progress)
+        with _workers(scheduler) as workers:
+            return extract(self.path, self._catalogue()[1], files, tagger, self._progress, workers)
 
     def facts(self, place: str | None = None) -> list[Fact]:
         """The extracted facts of one attraction or of all, each with its sentence and confidence."""
@@ -207,6 +219,24 @@ class Project:
         from sightgraph.assemble.editing import hidden_attractions
 
         return hidden_attractions(self.path)
+
+    def backup(self, archive: str | os.PathLike[str]) -> None:
+        """Write the project's data and models to one file. Others may read and write meanwhile."""
+        from sightgraph.upkeep.backups import back_up
+
+        back_up(self.path, Path(archive).expanduser())
+
+    def restore(self, archive: str | os.PathLike[str], *, replace: bool = False) -> None:
+        """Put a backup in the project's place. A project that is there already needs `replace`."""
+        from sightgraph.upkeep.backups import restore
+
+        restore(self.path, Path(archive).expanduser(), replace=replace)
+
+    def check(self) -> list[Finding]:
+        """Verify the database, the graph and every model, and change nothing."""
+        from sightgraph.upkeep.checking import check
+
+        return check(self.path)
 
     def pinned(self, models: Mapping[str, TrainedModel]) -> Project:
         """A view that keeps today's graph and these models whatever is written, for any number of threads.
@@ -308,9 +338,12 @@ class Project:
 
         return pull(self.path, from_settings(PullOptions, options | {"uri": uri}, "pull"), self._import, self._progress)
 
-    def train(self, model: str = "auto", *, seed: int = 0, **settings: Any) -> TrainedModel:
+    def train(
+        self, model: str = "auto", *, seed: int = 0, scheduler: str | None = None, **settings: Any
+    ) -> TrainedModel:
         """Fit a model on all the data and store it in place of the last one of its name."""
-        return self._models.train(model, *self._catalogue(), seed, settings)
+        with _workers(scheduler) as workers:
+            return self._models.train(model, *self._catalogue(), seed, settings, workers)
 
     def recommend(
         self,
@@ -382,6 +415,38 @@ class Project:
         histories = graph.visits.select(user_rows(graph, ids))
         return recommender.lists(ids, histories, reasons=reasons, progress=self._progress)
 
+    def write_recommendations(
+        self,
+        out: str | os.PathLike[str],
+        users: Data | Sequence[str] | None = None,
+        *,
+        k: int = 10,
+        model: str = "auto",
+        candidates: Data | None = None,
+        variety: float = 0,
+        language: str = "en",
+        reasons: bool = False,
+        part_users: int = 2000,
+        scheduler: str | None = None,
+        **filters: Any,
+    ) -> Written:
+        """Write the lists of `recommend_many` to a folder or fsspec URL, as Parquet files of `part_users` users each.
+
+        They replace the last ones there, once all are ready.
+        """
+        from sightgraph.assemble.reviews import read_users
+        from sightgraph.recommend.recommender import Shape
+        from sightgraph.scale.batches import Batch, write_lists
+        from sightgraph.scale.destination import Destination
+
+        check_whole("part_users", part_users, 1, 10_000_000)
+        shape, destination, (revision, graph) = Shape(k, variety, language), Destination.of(out), self._catalogue()
+        ids, allowed = graph.users if users is None else read_users(users), _allowed(graph, candidates, filters)
+        with _workers(scheduler) as workers:
+            trained = self._models.model(model, revision, graph)
+            batch = Batch(graph, revision, trained, allowed, shape, reasons, destination)
+            return write_lists(batch, ids, part_users, self._progress, workers)
+
     def related(self, place: str, *, k: int = 12, language: str = "en", **filters: Any) -> list[Recommendation]:
         """Attractions of the same area, period, score and category, each with its `group`. Needs no model."""
         from sightgraph.recommend.related import related
@@ -446,16 +511,17 @@ class Project:
             wanted,
         )
 
-    def evaluate(self, **options: Any) -> Evaluation:
+    def evaluate(self, *, scheduler: str | None = None, **options: Any) -> Evaluation:
         """Test the models against tuned baselines on held-out reviews. Stored models are left as they are.
 
-        The options are models, k, split, max_users, seed, tune (in seconds) and report (an HTML file to write).
+        The options are models, k, split, max_users, seed, tune (in seconds), trials and report (an HTML file to write).
         """
         from sightgraph.evaluate.evaluation import evaluate
         from sightgraph.evaluate.options import EvaluateOptions
 
         asked = from_settings(EvaluateOptions, options, "evaluate")
-        return evaluate(self._catalogue()[1], self.path.name, asked, self._progress)
+        with _workers(scheduler) as workers:
+            return evaluate(self._catalogue()[1], self.path.name, asked, self._progress, workers)
 
     def embed(self, source: str | os.PathLike[str] | None = None, **options: Any) -> Embedding:
         """Vectors for a folder of splits, a file of triples or edges, or else the project's graph.
@@ -532,6 +598,15 @@ class Project:
         if not self._graphs.pinned:
             return graph.visits.select(user_rows(graph, [user]))
         return graph.history_of(user, self.reviews_of(user))
+
+
+def _workers(scheduler: str | None) -> AbstractContextManager[Workers]:
+    if scheduler is None:
+        return nullcontext(HERE)
+    need("A cluster", "cluster", "distributed")
+    from sightgraph.scale.cluster import connected
+
+    return connected(scheduler)
 
 
 def _texts(values: object) -> list[str]:

@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+from threading import get_ident
+
 import scipy.linalg  # noqa: F401
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from sightgraph.core.threads import in_order
+from sightgraph.core.threads import ahead, in_order, on_one_core, serial_blas, thread_count
 
 
 def blas_threads():
@@ -16,3 +19,23 @@ def test_overlapping_maps_keep_their_order_and_give_the_blas_its_threads_back():
         assert blas_threads() <= {1}
         other.close()
         assert blas_threads() == before
+
+
+def test_any_thread_may_limit_the_blas_while_another_has_set_its_threads():
+    def inside():
+        with serial_blas():
+            return blas_threads()
+
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as pool:
+        before = blas_threads()
+        assert pool.submit(inside).result() <= {1}
+        assert blas_threads() == before
+
+
+def test_work_on_one_core_stays_on_its_thread_and_leaves_other_threads_their_cores():
+    cores = thread_count(None)
+    with on_one_core(), ThreadPoolExecutor(1) as pool:
+        assert set(in_order(lambda _: get_ident(), range(9))) == {get_ident()}
+        assert set(ahead((get_ident() for _ in range(9)), 2)) == {get_ident()}
+        assert (thread_count(None), pool.submit(thread_count, None).result()) == (1, cores)
+    assert thread_count(None) == cores

@@ -6,7 +6,7 @@ import pytest
 
 from sightgraph import Project
 from sightgraph.evaluate.intervals import Gain
-from sightgraph.evaluate.tuning import SPACES, search
+from sightgraph.evaluate.tuning import SPACES, Budget, search
 from sightgraph.evaluate.verdicts import list_verdict
 from sightgraph.recommend.methods.registry import METHODS
 
@@ -120,12 +120,29 @@ def ticking(monkeypatch):
     monkeypatch.setattr("sightgraph.evaluate.tuning.perf_counter", lambda: next(ticks))
 
 
+def searched(model, quality, seconds=None, trials=None):
+    return search(model, lambda many: (quality(each) for each in many), Budget(seconds, trials), 0, lambda *step: None)
+
+
+@pytest.mark.usefixtures("ticking")
+def test_a_budget_only_says_where_the_trials_end():
+    def tried(**budget):
+        seen = []
+        searched("paths", lambda settings: seen.append(settings) or settings.get("restart", 0), **budget)
+        return seen
+
+    longest = tried(trials=30)
+    assert len({str(each) for each in longest}) == 30
+    assert tried(seconds=19) == tried(trials=19) == tried(seconds=19, trials=25) == longest[:19]
+    assert tried(seconds=19, trials=1) == [{}]
+
+
 @pytest.mark.usefixtures("ticking")
 def test_a_search_finds_better_settings_and_keeps_defaults_that_are_as_good():
-    found = search("item-cf", lambda settings: -settings.get("neighbours", 50), 21, 0, lambda *step: None)
+    found = searched("item-cf", lambda settings: -settings.get("neighbours", 50), 20)
     assert (found.trials, found.default_ndcg, found.best_ndcg) == (20, -50, -found.settings["neighbours"])
     assert found.best_ndcg > -10
-    assert search("auto", lambda settings: 1, 9, 0, lambda *step: None).command == "sightgraph train --model auto"
+    assert searched("auto", lambda settings: 1, 9).command == "sightgraph train --model auto"
 
 
 @pytest.mark.usefixtures("ticking")

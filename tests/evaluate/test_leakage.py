@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from sightgraph.core.progress import silent
-from sightgraph.evaluate.contenders import contenders
+from sightgraph.evaluate.contenders import Training, contenders
 from sightgraph.evaluate.holdout import hold_out
 from sightgraph.evaluate.options import EvaluateOptions
 from sightgraph.recommend.validation import Split
@@ -23,9 +23,10 @@ def test_changing_held_out_reviews_changes_no_weight_setting_or_list(make_projec
     assert not np.array_equal(first.wanted.attractions, second.wanted.attractions)
     assert list(first.graph.triples()) == list(second.graph.triples())
     assert_array_equal(first.graph.log.terms, second.graph.log.terms)
-    rows = (contenders(each.graph, "time", EvaluateOptions(), silent) for each in (first, second))
-    for ours, theirs in zip(*rows, strict=True):
-        one, other = ours.fit(), theirs.fit()
+    options = EvaluateOptions()
+    trainings = [Training.of(each.graph, "time", options) for each in (first, second)]
+    for ours in contenders(first.graph, "time", options.tested, {}):
+        one, other = (ours.fit(training, silent) for training in trainings)
         assert one.settings == other.settings, ours.name
         # The arrays hold the blend's weights and choice of ranker, and vectors that any other negative would move.
         np.testing.assert_equal(one.arrays, other.arrays, ours.name)
@@ -36,7 +37,7 @@ def test_settings_are_chosen_on_a_slice_of_the_training_reviews_only(tastes, gra
     seen = []
     ndcg = Split.ndcg
     monkeypatch.setattr(Split, "ndcg", lambda split, *rest: seen.append(split) or ndcg(split, *rest))
-    tastes.evaluate(models="paths", tune=1)
+    tastes.evaluate(models="paths", trials=2)
     cut = hold_out(graph, "time", 1000, 0).split.graph.log.seconds.max()
     hidden = hold_out(graph, "places", 1000, 0).split.among
     assert {split.among is None for split in seen} == {True, False}

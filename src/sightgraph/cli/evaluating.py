@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from sightgraph.cli.options import Count, Folder, Format, Seed
+from sightgraph.cli.options import Count, Folder, Format, Scheduler, Seed
 from sightgraph.cli.output import print_object, print_rows, say
 from sightgraph.cli.terminal import note, opened
 
@@ -29,14 +29,26 @@ def evaluate(
     tune: Annotated[
         float | None, Option(metavar="SECONDS", help="Search the settings of auto, or of --model, for so long.")
     ] = None,
+    trials: Annotated[
+        int | None, Option(metavar="N", help="Search them for so many trials; unlike --tune, this repeats exactly.")
+    ] = None,
     report: Annotated[Path | None, Option(metavar="FILE.html", help="Also write a page with plots.")] = None,
+    scheduler: Scheduler = None,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
     """Test the models against tuned baselines on held-out reviews. Stored models are left as they are."""
     with opened(folder) as project:
         evaluation = project.evaluate(
-            models=models or (), k=k, split=split, max_users=max_users, seed=seed, tune=tune, report=report
+            models=models or (),
+            k=k,
+            split=split,
+            max_users=max_users,
+            seed=seed,
+            tune=tune,
+            trials=trials,
+            report=report,
+            scheduler=scheduler,
         )
     if form == "json":
         print_object(evaluation.to_dict(), form)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from sightgraph.cli.options import Folder, Format
+from sightgraph.cli.options import Folder, Format, Scheduler
 from sightgraph.cli.output import print_object, print_rows
 from sightgraph.cli.terminal import note, opened
 from sightgraph.core.names import counted
@@ -23,6 +23,7 @@ def extract(
     remove: Annotated[
         bool, Option("--remove", help="Take back the facts of these files (or description, comment); else all.")
     ] = False,
+    scheduler: Scheduler = None,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
@@ -31,7 +32,7 @@ def extract(
         if remove:
             note(f"Removed {counted(project.remove_facts(*map(str, files or ())), 'fact')}.")
             return
-        found = project.extract(*files or (), tagger=tagger)
+        found = project.extract(*files or (), tagger=tagger, scheduler=scheduler)
     print_object(asdict(found), form)
     note("See each with its sentence: sightgraph facts [PLACE]" if found.facts else "The texts gave no fact.")
 

@@ -26,6 +26,9 @@ Model = Annotated[str, Option(metavar="NAME", help="auto, kg-cf, node2vec, trans
 Seed = Annotated[int, Option(metavar="N", help="The same data and seed give the same result.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="SETTING=VALUE", help="A setting of the model.")]
 Language = Annotated[Literal["en", "zh"], Option(help="The language of reasons and names.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Let this Dask cluster do the work, as in tcp://10.0.0.5:8786.")
+]
 
 City = Annotated[str | None, Option(metavar="NAME", help="Only in this city.")]
 Area = Annotated[str | None, Option(metavar="NAME", help="Only in this country, province, city or district.")]

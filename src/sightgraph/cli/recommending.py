@@ -1,6 +1,7 @@
 """Commands that train models and use them."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,13 +21,14 @@ def train(
     model: Model = "auto",
     seed: Seed = 0,
     settings: Settings = None,
+    scheduler: options.Scheduler = None,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
     """Train a model. auto blends every signal, as far as held-out reviews bear it out."""
-    typed = typed_settings(settings, "model", "seed")
+    typed = typed_settings(settings, "model", "seed", "scheduler")
     with opened(folder) as project:
-        trained = project.train(model, seed=seed, **typed)
+        trained = project.train(model, seed=seed, scheduler=scheduler, **typed)
     print_object({"model": trained.name, "seed": trained.seed, "settings": trained.settings} | trained.summary, form)
 
 
@@ -34,6 +36,7 @@ def recommend(
     more: Annotated[list[str] | None, Argument(metavar="[PLACE...]", help="More places after --like.")] = None,
     user: Annotated[str | None, Option(metavar="ID", help="A user who has reviews.")] = None,
     users: Annotated[Path | None, Option(metavar="FILE", help="A file with the column user.")] = None,
+    everyone: Annotated[bool, Option("--all", help="Every user who has reviews.")] = False,
     like: Annotated[list[str] | None, Option(metavar="PLACE...", help="Places that a newcomer likes.")] = None,
     dislike: Annotated[
         list[str] | None, Option(metavar="PLACE", help="A place that a newcomer dislikes. Repeat it for several.")
@@ -54,30 +57,50 @@ def recommend(
     within_km: options.WithinKm = None,
     open_at: options.OpenAt = None,
     language: Language = "en",
+    out: Annotated[
+        str | None, Option(metavar="DIR|URL", help="Write the lists of --users or --all there, as Parquet files.")
+    ] = None,
+    reasons: Annotated[bool, Option("--reasons", help="With --out: add the reasons, which is slow.")] = False,
+    part_users: Annotated[
+        int | None, Option(metavar="N", help="With --out: the users in each file; else 2000.")
+    ] = None,
+    scheduler: options.Scheduler = None,
     folder: Folder = None,
     form: Format = "table",
 ) -> None:
-    """Recommend attractions, with reasons, to a user, a file of users or a newcomer."""
-    if (user is not None) + (users is not None) + bool(like) > 1 or (more and not like):
-        raise ConfigError("Give one of --user ID, --users FILE or --like PLACE...")
-    if dislike and (user is not None or users is not None):
+    """Recommend attractions, with reasons, to a user, many users or a newcomer."""
+    is_batch = everyone or users is not None
+    if (user is not None) + (users is not None) + everyone + bool(like) > 1 or (more and not like):
+        raise ConfigError("Give one of --user ID, --users FILE, --all or --like PLACE...")
+    if out is not None and not is_batch:
+        raise ConfigError("--out is for the lists of --users FILE or --all.")
+    if out is None and (reasons or part_users is not None or scheduler is not None):
+        raise ConfigError("--scheduler, --reasons and --part-users need --out DIR|URL.")
+    if dislike and (user is not None or is_batch):
         raise ConfigError("--dislike is for a newcomer. A user's dislikes are their low ratings.")
-    if taste and users is not None:
-        raise ConfigError("--taste is for one person, not for --users.")
+    if taste and is_batch:
+        raise ConfigError("--taste is for one person, not for --users or --all.")
     shared: dict[str, Any] = {
         **{"k": k, "model": model, "candidates": candidates, "variety": variety, "language": language},
         **{"city": city, "category": category, "max_price": max_price, "currency": currency},
         **{"near": near, "within_km": within_km, "area": area, "open_at": open_at},
     }
     with opened(folder) as project:
+        if out is not None:
+            shared |= {} if part_users is None else {"part_users": part_users}
+            written = project.write_recommendations(out, users, reasons=reasons, scheduler=scheduler, **shared)
+            print_object(asdict(written), form)
+            return
         lines: Iterable[Recommendation]
-        if users is not None:
+        if is_batch:
             lines = project.recommend_many(users, reasons=form != "csv", **shared)
         elif user is not None or like or dislike or taste:
             likes = [*(like or ()), *(more or ())]
             lines = project.recommend(user, like=likes, dislike=dislike or (), tastes=taste or (), **shared)
         else:
-            raise ConfigError("Say whom the list is for: --user ID, --users FILE, --like PLACE... or --taste WORDS")
+            raise ConfigError(
+                "Say whom the list is for: --user ID, --users FILE, --all, --like PLACE... or --taste WORDS"
+            )
         if not lines:
             note("There is no place left to recommend.")
         print_recommendations(lines, form)

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from itertools import chain, islice
 from threading import Lock
@@ -23,10 +24,25 @@ Result = TypeVar("Result")
 # Each thread holds a block of work in memory.
 _MOST_MAPPING = 8
 
+_is_on_one_core = ContextVar("is_on_one_core", default=False)
+
+
+@contextmanager
+def on_one_core() -> Iterator[None]:
+    """Keep the caller's work to one core, as a task must that is given one of a worker's."""
+    token = _is_on_one_core.set(True)
+    try:
+        with serial_blas():
+            yield
+    finally:
+        _is_on_one_core.reset(token)
+
 
 def thread_count(threads: int | None) -> int:
-    """The threads asked for, or else the cores that this process may use."""
+    """The threads asked for, or else the cores that the caller may use."""
     if threads is None:
+        if _is_on_one_core.get():
+            return 1
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if threads < 1:
         raise ConfigError(f"threads is {threads}; use 1 or more.")
@@ -35,7 +51,7 @@ def thread_count(threads: int | None) -> int:
 
 def ahead(items: Iterator[Item], threads: int) -> Generator[Item, None, None]:
     """Yield the items in order; given a second thread, make each while the caller uses the one before."""
-    if threads < 2:
+    if threads < 2 or _is_on_one_core.get():
         yield from items
         return
     with ThreadPoolExecutor(1, "sightgraph") as pool:
@@ -68,14 +84,15 @@ def racing(jobs: Sequence[Iterator[Item]]) -> Generator[list[Item], None, None]:
 
 
 def in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Generator[Result, None, None]:
-    """Like `map`, with a few calls under way on other threads. A single call needs none."""
+    """Like `map`, with a few calls under way on other threads. A single call or core needs none."""
     items = iter(items)
-    if len(first := list(islice(items, 2))) < 2:
-        with serial_blas():
-            results = list(map(function, first))
-        yield from results
+    first = list(islice(items, 2))
+    if len(first) < 2 or (threads := min(thread_count(None), _MOST_MAPPING)) < 2:
+        for item in chain(first, items):
+            with serial_blas():
+                result = function(item)
+            yield result
         return
-    threads = min(thread_count(None), _MOST_MAPPING)
     pool = ThreadPoolExecutor(threads, "sightgraph")
     running: deque[Future[Result]] = deque()
     try:
@@ -117,8 +134,11 @@ class _SerialBlas:
 
     def _set(self, counts: list[int]) -> None:
         for library, count in zip(self._libraries, counts, strict=True):
-            # From 3.8, threadpoolctl obeys only the first thread that asks it. Our lock keeps the peace instead.
-            getattr(library, "_real_set_num_threads", library.set_num_threads)(count)
+            # For OpenBLAS, threadpoolctl obeys only the first thread that asks it. Our lock keeps the peace instead.
+            release = getattr(library, "clear_controlling_thread", lambda force: None)
+            release(force=True)
+            library.set_num_threads(count)
+            release(force=False)
 
     @cached_property
     def _libraries(self) -> list[LibController]:

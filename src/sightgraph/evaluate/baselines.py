@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from scipy.linalg import inv
@@ -38,10 +38,13 @@ def rp3beta(graph: Graph, neighbours: int, alpha: float, beta: float) -> Spread:
 
 def _nearest(graph: Graph, fans: Sparse, neighbours: int, divisor: Callable[[int, Indices], Floats]) -> Spread:
     """Each place keeps only its strongest neighbours, so that memory grows with the catalogue, not its square."""
-    count, likes = graph.attraction_count, graph.fans.T.tocsr()
-    columns, values, step = [], [], max(1, BLOCK_CELLS // count)
-    for start in range(0, count, step):
-        shared = csr_array(fans[start : start + step] @ likes)
+    count, likes = graph.attraction_count, graph.fans.T.tocsr().astype(fans.dtype)
+    # Every product costs a pass over the catalogue, so blocks are cut by the neighbours that rows can have.
+    most = np.minimum(graph.fans @ np.diff(likes.indptr), count).cumsum()
+    starts = np.unique(most // BLOCK_CELLS, return_index=True)[1].tolist()
+    columns, values = [], []
+    for start, stop in pairwise([*starts, count]):
+        shared = csr_array(fans[start:stop] @ likes)
         for row in range(shared.shape[0]):
             span = slice(*shared.indptr[row : row + 2])
             others = shared.indices[span]
@@ -80,11 +83,16 @@ def shared_attributes(graph: Graph, rarity: float) -> Spread:
 def nearby(graph: Graph, half_km: float) -> Spread:
     """The sum over the likes of 1 / (1 + (km / half_km)²); nothing for a place without a position."""
     points = in_space(graph.coords) / half_km
+    # An unknown position is infinitely far from all others, and from another unknown one.
+    origins, goals = (np.where(np.isnan(points), far, points) for far in (np.inf, -np.inf))
 
     def spread(liked: Sparse, attractions: Indices) -> Floats:
         scores, places = np.zeros((liked.shape[0], len(attractions)), np.float32), np.unique(liked.indices)
+        wanted = goals[attractions]
         for run in np.array_split(places, len(places) * len(attractions) // BLOCK_CELLS + 1):
-            scores += liked[:, run] @ np.nan_to_num(1 / (1 + cdist(points[run], points[attractions], "sqeuclidean")))
+            squares = cdist(origins[run], wanted, "sqeuclidean")
+            squares += 1
+            scores += liked[:, run] @ np.reciprocal(squares, out=squares)
         return scores
 
     return spread

@@ -1,16 +1,14 @@
 """Running the three tests: ordinary lists, lists of new places, and ratings."""
 
-import time
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.arrays import Floats
 from sightgraph.core.errors import SightgraphError
 from sightgraph.core.progress import Progress
-from sightgraph.evaluate.contenders import Contender, contenders
+from sightgraph.core.workers import Workers
+from sightgraph.evaluate.asking import Answers, ask_all
 from sightgraph.evaluate.holdout import Holdout, TooFewReviewsError, hold_out
 from sightgraph.evaluate.intervals import Gain, paired_gain, rmse, rmse_gain
 from sightgraph.evaluate.metrics import accuracy, coverage, diversity, ndcg_by_place
@@ -23,48 +21,33 @@ from sightgraph.evaluate.results import (
     ListTest,
     RatingRow,
     RatingTest,
-    Tuning,
 )
 from sightgraph.evaluate.verdicts import list_verdict, rating_verdict
 from sightgraph.graph.graph import Graph
-from sightgraph.recommend.ratings import predict_ratings
 from sightgraph.recommend.validation import FEWEST_USERS
 
 _BAND_STARTS = 1, 2, 5, 10, 20
 
 
-@dataclass(frozen=True)
-class _Answers:
-    """All that is kept of a contender, so that only one model is in memory at a time."""
-
-    is_baseline: bool
-    settings: dict[str, Any]
-    lists: Indices
-    ratings: Floats | None
-    train_seconds: float
-    list_seconds: float
-    tuning: Tuning | None
-
-
-def evaluate(graph: Graph, title: str, options: EvaluateOptions, progress: Progress) -> Evaluation:
+def evaluate(graph: Graph, title: str, options: EvaluateOptions, progress: Progress, workers: Workers) -> Evaluation:
     """`title` heads the report, if one is asked for."""
     try:
         held = hold_out(graph, options.split, options.max_users, options.seed)
     except TooFewReviewsError as error:
         advice = "Try --split random" if options.split == "time" else "Import more users who liked several places"
         raise SightgraphError(f"There are too few reviews to evaluate: {error}. {advice}") from None
-    answers = _ask_all(held, options, progress)
-    lists, ratings, new_places = _list_test(held, answers), _rating_test(held, answers), None
-    verdicts = {"lists": list_verdict(lists, options.k)}
     try:
-        places = hold_out(graph, "places", options.max_users, options.seed)
+        holdouts, untested = [held, hold_out(graph, "places", options.max_users, options.seed)], ""
     except TooFewReviewsError as error:
-        verdicts["new_places"] = f"Not tested: {error}."
-    else:
-        new_places = _list_test(places, _ask_all(places, options, progress))
-        verdicts["new_places"] = list_verdict(new_places, options.k)
-    verdicts["ratings"] = rating_verdict(ratings)
-    tunings = [each.tuning for each in answers.values() if each.tuning]
+        holdouts, untested = [held], f"Not tested: {error}."
+    answers, tunings = ask_all(holdouts, options, progress, workers)
+    lists, ratings = _list_test(held, answers[0]), _rating_test(held, answers[0])
+    new_places = None if untested else _list_test(holdouts[1], answers[1])
+    verdicts = {
+        "lists": list_verdict(lists, options.k),
+        "new_places": untested if new_places is None else list_verdict(new_places, options.k),
+        "ratings": rating_verdict(ratings),
+    }
     found = Evaluation(int(options.k), int(options.seed), graph.stats(), verdicts, lists, new_places, ratings, tunings)
     if options.report is not None:
         from sightgraph.evaluate.report import write_report
@@ -73,29 +56,7 @@ def evaluate(graph: Graph, title: str, options: EvaluateOptions, progress: Progr
     return found
 
 
-def _ask_all(held: Holdout, options: EvaluateOptions, progress: Progress) -> dict[str, _Answers]:
-    rows, answers = contenders(held.split.graph, held.kind, options, progress), {}
-    task = f"Testing {'new places' if held.kind == 'places' else 'lists'}"
-    for done, contender in enumerate(rows):
-        progress(task, done, len(rows))
-        answers[contender.name] = _ask(contender, held, options.k)
-    progress(task, len(rows), len(rows))
-    return answers
-
-
-def _ask(contender: Contender, held: Holdout, k: int) -> _Answers:
-    start = time.perf_counter()
-    fitted = contender.fit()
-    trained = time.perf_counter()
-    lists = held.split.lists(fitted.scorer, k)
-    seconds = trained - start, time.perf_counter() - trained
-    graph, rated, ratings = held.split.graph, held.ratings, None
-    if fitted.arrays is not None and len(rated) >= FEWEST_USERS and not np.isnan(graph.visits.ratings).all():
-        ratings = predict_ratings(graph, fitted.arrays, fitted.scorer, rated.users[rated.rows], rated.attractions)
-    return _Answers(contender.is_baseline, fitted.settings, lists, ratings, *seconds, fitted.tuning)
-
-
-def _list_test(held: Holdout, answers: dict[str, _Answers]) -> ListTest:
+def _list_test(held: Holdout, answers: dict[str, Answers]) -> ListTest:
     split = held.split
     measures = {name: accuracy(each.lists, split.wanted) for name, each in answers.items()}
     ndcgs = {name: each["ndcg"] for name, each in measures.items()}
@@ -143,7 +104,7 @@ def _bands(likes: Floats, ndcgs: dict[str, Floats], gains: dict[str, Floats]) ->
     return bands
 
 
-def _rating_test(held: Holdout, answers: dict[str, _Answers]) -> RatingTest | None:
+def _rating_test(held: Holdout, answers: dict[str, Answers]) -> RatingTest | None:
     truth, users = held.ratings.ratings, held.ratings.rows
     errors = {name: each.ratings - truth for name, each in answers.items() if each.ratings is not None}
     if not errors:

@@ -16,7 +16,10 @@ from sightgraph.recommend.validation import FEWEST_USERS
 
 @dataclass(frozen=True)
 class EvaluateOptions:
-    """No `models` means all of them. `tune` is in seconds, and `report` is an HTML file to write."""
+    """No `models` means all of them, and `report` is an HTML file to write.
+
+    Tuning ends after `tune` seconds in all, or after so many `trials` of each model, whichever comes first.
+    """
 
     models: str | Sequence[str] = ()
     k: int = 10
@@ -25,6 +28,7 @@ class EvaluateOptions:
     seed: int = 0
     tune: float | None = None
     report: str | os.PathLike[str] | None = None
+    trials: int | None = None
 
     def __post_init__(self) -> None:
         for name in self.tested:
@@ -35,6 +39,9 @@ class EvaluateOptions:
         check_whole("seed", self.seed, 0, 2**32 - 1)
         if self.tune is not None:
             check_number("tune", self.tune, 1, 1_000_000)
+        if self.trials is not None:
+            check_whole("trials", self.trials, 1, 100_000)
+        if self.tune or self.trials:
             if not self.tuned:
                 raise ConfigError(f"{self.tested[0]} has no settings to tune. Name one of: {', '.join(SPACES)}.")
             need("Tuning", "evaluate", "optuna")
@@ -49,7 +56,7 @@ class EvaluateOptions:
     @property
     def tuned(self) -> list[str]:
         named = self.tested if self.models else ["auto"]
-        return [name for name in named if name in SPACES and self.tune]
+        return [name for name in named if name in SPACES and (self.tune or self.trials)]
 
 
 def _check_report(path: Path) -> None:

@@ -89,7 +89,7 @@ def _ratings(test: RatingTest) -> Table:
 def _tuning(tunings: list[Tuning], test: ListTest, k: int) -> Table:
     note = f"NDCG@{k} with the default and the best settings. The search saw only validation data, so trust the test."
     if any(each.trials == 1 for each in tunings):
-        note += " A single trial is only the defaults: allow more seconds."
+        note += " A single trial is only the defaults: allow more seconds or trials."
     ndcg = {row.model: f"{row.ndcg:.4f}" for row in test.rows}
     rows = [
         {"model": each.model, "trials": f"{each.trials:,}"}

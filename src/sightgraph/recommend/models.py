@@ -8,9 +8,10 @@ from typing import Any
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.model import TrainedModel
 from sightgraph.core.progress import Progress
+from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.scorer import Scorer
-from sightgraph.recommend.training import check_model, is_outgrown, learns, scorer_of, train_model
+from sightgraph.recommend.training import check_model, is_outgrown, learns, scorer_of, train_model, warn_if_stale
 from sightgraph.store.models import ModelFiles
 
 log = logging.getLogger(__name__)
@@ -27,8 +28,10 @@ class Models:
         self._pinned = None if pinned is None else dict(pinned)
         self._scorers: dict[str, tuple[TrainedModel, Graph, Scorer]] = {}
 
-    def train(self, name: str, revision: str, graph: Graph, seed: int, settings: Mapping[str, Any]) -> TrainedModel:
-        trained = train_model(graph, revision, name, seed, settings, self._progress)
+    def train(
+        self, name: str, revision: str, graph: Graph, seed: int, settings: Mapping[str, Any], workers: Workers = HERE
+    ) -> TrainedModel:
+        trained = train_model(graph, revision, name, seed, settings, self._progress, workers)
         self._files.save(trained)
         return trained
 
@@ -51,6 +54,7 @@ class Models:
     def scorer(self, name: str, revision: str, graph: Graph) -> Scorer:
         model, held = self.model(name, revision, graph), self._scorers.get(name)
         if held is None or held[0] is not model or held[1] is not graph:
+            warn_if_stale(model, graph, revision)
             held = model, graph, scorer_of(model, graph, revision)
             self._scorers = {other: each for other, each in self._scorers.items() if each[1] is graph} | {name: held}
         return held[2]

@@ -6,6 +6,7 @@ from typing import Any, Literal, Protocol
 
 from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.progress import Progress
+from sightgraph.core.workers import Workers
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 
@@ -62,7 +63,8 @@ class Method:
 
     Arrays named attraction_* and user_* reach `scorer` in the order of today's graph, with rows of NaN
     for whatever is newer than the model. A method without `fit` reads the graph as it stands. `summary` says
-    what `fit` found, for people. `age` is for a method that stays sound as the data changes.
+    what `fit` found, for people. `age` is for a method that stays sound as the data changes. `fit_on` is `fit` with
+    workers, for a method that learns in separate parts.
     """
 
     config: type
@@ -70,3 +72,4 @@ class Method:
     fit: Callable[[Graph, Any, int, Progress], Arrays] = field(default=nothing)
     summary: Callable[[Arrays], dict[str, object]] = field(default=nothing)
     age: Callable[[Graph, Arrays], Age] | None = None
+    fit_on: Callable[[Graph, Any, int, Progress, Workers], Arrays] | None = None

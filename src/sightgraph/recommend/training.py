@@ -13,6 +13,7 @@ from sightgraph.core.model import TrainedModel
 from sightgraph.core.names import counted
 from sightgraph.core.progress import Progress
 from sightgraph.core.threads import serial_blas
+from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.methods.registry import METHODS
 from sightgraph.recommend.scorer import Scorer, nothing
@@ -30,21 +31,31 @@ def learns(name: str) -> bool:
 
 
 def train_model(
-    graph: Graph, revision: str, name: str, seed: int, settings: Mapping[str, Any], progress: Progress
+    graph: Graph,
+    revision: str,
+    name: str,
+    seed: int,
+    settings: Mapping[str, Any],
+    progress: Progress,
+    workers: Workers = HERE,
 ) -> TrainedModel:
     check_model(name)
     check_whole("seed", seed, 0, 2**32 - 1)
     method = METHODS[name]
     config: Any = from_settings(method.config, settings, name)
+    if workers is not HERE and method.fit_on is None:
+        log.warning("%s has no separate parts for a cluster to train, so it trains on this machine.", name)
     with serial_blas():
-        arrays = method.fit(graph, config, int(seed), progress)
+        if method.fit_on is None:
+            arrays = method.fit(graph, config, int(seed), progress)
+        else:
+            arrays = method.fit_on(graph, config, int(seed), progress, workers)
     users = graph.users if any(key.startswith("user_") for key in arrays) else []
     ids = graph.attraction_ids
     return TrainedModel(name, asdict(config), int(seed), revision, ids, users, arrays, method.summary(arrays))
 
 
-def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
-    """The model's scorer on today's graph, which may have gained or lost attractions and users since."""
+def warn_if_stale(model: TrainedModel, graph: Graph, revision: str) -> None:
     method = METHODS[model.name]
     if method.age is not None:
         if method.age(graph, model.arrays) != "fresh":
@@ -53,6 +64,11 @@ def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
         new = len(set(graph.attraction_ids) - set(_main_ids(model, graph)))
         unranked = f", and it ranks {counted(new, 'new attraction')} last" if new else ""
         log.warning("The data has changed since %s was trained%s. Train it again.", model.name, unranked)
+
+
+def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
+    """The model's scorer on today's graph, which may have gained or lost attractions and users since."""
+    method = METHODS[model.name]
     known = {each.name for each in fields(method.config)}
     config = method.config(**{key: value for key, value in model.settings.items() if key in known})
     with serial_blas():

@@ -2,12 +2,14 @@
 
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.progress import Progress
+from sightgraph.core.workers import HERE, Workers, runs
 from sightgraph.embed.config import Node2vecConfig
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
@@ -102,11 +104,16 @@ def subgraphs(graph: Graph) -> dict[str, "Subgraph"]:
     return {name: subgraph(members) for name, members in (groups or {_VISITS_ONLY: []}).items()}
 
 
-def embed_subgraphs(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) -> Arrays:
-    from sightgraph.embed.node2vec import train_node2vec
-
+def embed_subgraphs(
+    graph: Graph, config: Node2vecConfig, seed: int, progress: Progress, workers: Workers = HERE
+) -> Arrays:
     parts = subgraphs(graph)
-    vectors = np.stack(train_node2vec(list(parts.values()), config, seed, progress), axis=1)
+    # A sub-graph's random numbers follow from its position among them all, whichever run it is in.
+    seeded = (
+        (list(parts.values())[run], np.random.SeedSequence(seed, n_children_spawned=run.start))
+        for run in runs(len(parts), workers)
+    )
+    vectors = np.stack(list(chain.from_iterable(workers.map(_embed, config, seeded, progress))), axis=1)
     vectors /= np.maximum(np.linalg.norm(vectors, axis=2, keepdims=True), 1e-12)
     return {
         "subgraphs": np.array(list(parts)),
@@ -117,16 +124,24 @@ def embed_subgraphs(graph: Graph, config: Node2vecConfig, seed: int, progress: P
     }
 
 
-def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) -> Arrays:
+def _embed(
+    config: Node2vecConfig, run: tuple[list["Subgraph"], np.random.SeedSequence], progress: Progress
+) -> list[Floats]:
+    from sightgraph.embed.node2vec import train_node2vec
+
+    return train_node2vec(run[0], config, run[1], progress)  # type: ignore[arg-type]
+
+
+def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress, workers: Workers = HERE) -> Arrays:
     """Each sub-graph weighs by its own NDCG on a validation slice, to the power that validates best."""
-    arrays = embed_subgraphs(graph, config, seed, progress)
+    arrays = embed_subgraphs(graph, config, seed, progress, workers)
     count = len(arrays["weights"])
     rng = np.random.default_rng(seed)
     held = next(next_visits(graph, 2, 1, rng), None)
     if count == 1 or held is None or len(held.wanted) < FEWEST_USERS:
         return arrays
     split = held.sample(_WEIGHING_USERS, rng)
-    trial = embed_subgraphs(split.graph, config, seed, progress)
+    trial = embed_subgraphs(split.graph, config, seed, progress, workers)
 
     def quality(weights: Floats) -> float:
         return split.ndcg(Node2vecScorer(split.graph, trial | {"weights": weights}))
@@ -136,4 +151,4 @@ def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress) ->
     return arrays | {"weights": max(choices, key=quality)}
 
 
-METHOD = Method(Node2vecConfig, lambda graph, config, arrays: Node2vecScorer(graph, arrays), _fit)
+METHOD = Method(Node2vecConfig, lambda graph, config, arrays: Node2vecScorer(graph, arrays), _fit, fit_on=_fit)
