@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from sightgraph.recommend.blend import retrieval
+from sightgraph.core.progress import silent
+from sightgraph.recommend.blend import fitting, retrieval
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.blend.evidence import SHELVES, VISITED, Evidence
 from sightgraph.recommend.blend.left_out import LeftOut
@@ -103,3 +104,22 @@ def test_lists_made_together_are_those_made_alone(crowded, model, exact_likes):
     together = list(view.recommend_many(USERS))
     assert together == [line for user in USERS for line in view.recommend(user)]
     assert all(sum(line.parts.values()) == pytest.approx(line.score, rel=1e-3) for line in together)
+
+
+@pytest.mark.parametrize("shelf", SHELVES)
+def test_with_ample_reviews_the_slices_share_one_graph_and_no_held_out_like(graph, monkeypatch, shelf):
+    monkeypatch.setattr(fitting, "_AMPLE_REVIEWS", 0)
+    monkeypatch.setattr(fitting, "_REVIEWS_READ", 0)
+    monkeypatch.setitem(fitting._MOST_USERS, shelf, 4)
+    splits = list(fitting._splits(graph, shelf, 0, silent))
+    assert len(splits) > 2
+    assert len({id(split.graph) for split in splits}) == 1
+    held = [
+        (user, place)
+        for split in splits
+        for user, place in zip(split.wanted.users[split.wanted.rows], split.wanted.attractions, strict=True)
+    ]
+    rest = splits[0].graph.visits
+    assert len(held) == len(set(held)) > 10
+    assert set(held).isdisjoint(zip(rest.rows, rest.attractions, strict=True))
+    assert all(split.among is None or split.among[split.wanted.attractions].all() for split in splits)

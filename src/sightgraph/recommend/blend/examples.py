@@ -44,9 +44,11 @@ class Examples:
 def gather(splits: Iterable[Split], shelf: str, config: BlendConfig, seed: int, progress: Progress) -> Examples | None:
     """Every signal is rebuilt on each slice's own graph. None if no slice has a user to test."""
     names: list[str] = []
-    blocks = []
+    blocks, graph = [], None
     for number, split in enumerate(split for split in splits if len(split.wanted)):
-        evidence = Evidence(split.graph, config, fit_signals(split.graph, config, shelf, seed, progress))
+        if split.graph is not graph:
+            graph = split.graph
+            evidence = Evidence(graph, config, fit_signals(graph, config, shelf, seed, progress))
         members = evidence.shelf(shelf).members
         among = np.flatnonzero(members if split.among is None else split.among)
         size = min(256, max(1, BLOCK_CELLS // 2 // split.graph.attraction_count))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 from scipy.special import logsumexp
@@ -24,6 +24,8 @@ _USER_PARTS, _PLACE_PARTS = 3, 5
 _MOST_USERS = {VISITED: 4000, NEW: 1600}
 _REVIEWS_READ = 150_000
 """Small projects are sliced again and again, until about this many reviews have been read."""
+_AMPLE_REVIEWS = 500_000
+"""With more, one slice serves if it has users enough, so that the signals are rebuilt only once."""
 _PENALTIES = {VISITED: (30, 10), NEW: (100, 100)}
 _STEPS = {"linear": 200, "network": 400}
 _ANCHOR = 0.2
@@ -51,11 +53,27 @@ def _splits(graph: Graph, shelf: str, seed: int, progress: Progress) -> Iterator
         # A young place has had no time to show what it draws.
         places = np.flatnonzero(established(graph, graph.fan_counts > 0))
         splits, total = new_places(graph, places, _PLACE_PARTS, rng), _PLACE_PARTS
+    if len(graph.log) > _AMPLE_REVIEWS and (first := next(splits, None)):
+        is_enough = len(first.wanted) >= total * _MOST_USERS[shelf]
+        splits = _divided(first, total, rng) if is_enough else chain([first], splits)
     task = f"Holding out {'visits' if shelf == VISITED else 'places'}"
     for done, split in enumerate(splits):
         progress(task, done, total)
         yield split.sample(_MOST_USERS[shelf] // (rounds if shelf == VISITED else 1), rng)
     progress(task, total, total)
+
+
+def _divided(split: Split, parts: int, rng: np.random.Generator) -> Iterator[Split]:
+    """Splits on one graph, which share out its users, or its places if it ranks only some."""
+    wanted = split.wanted
+    if split.among is None:
+        for rows in np.array_split(rng.permutation(len(wanted)), parts):
+            yield Split(split.graph, wanted.select(rows))
+        return
+    owners = rng.permutation(len(split.among)) % parts
+    for among in (split.among & (owners == part) for part in range(parts)):
+        own = wanted.keep(among[wanted.attractions])
+        yield Split(split.graph, own.select(np.flatnonzero(own.lengths)), among)
 
 
 def _unfitted(config: BlendConfig, likes: int) -> Arrays:
