@@ -77,7 +77,7 @@ async function examples() {
     name: best?.name,
     city: city?.names.some((name) => name.startsWith(city.name)) ? city.name : city?.value,
   };
-  return [...(best ? ["hours", "near"] : []), ...(city ? ["best", "count"] : [])].map((key) =>
+  return [...(best ? ["hours", "near"] : []), ...(city ? ["list", "count"] : [])].map((key) =>
     t(`ask.examples.${key}`, values),
   );
 }
