@@ -1,6 +1,7 @@
 """Projects that earlier releases wrote. Never edit a dump: a new schema needs a new format and a migration."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -9,15 +10,26 @@ from pathlib import Path
 import pytest
 
 from sightgraph import InputError, Project
+from sightgraph.core.errors import Problem
 from sightgraph.core.records import Attraction, Review
+from sightgraph.store.schema import FORMAT
+
+
+def load(project, number):
+    project.path.mkdir()
+    with closing(sqlite3.connect(project.path / "sightgraph.sqlite")) as connection:
+        connection.executescript(Path(__file__).with_name(f"format_{number}.sql").read_text(encoding="utf-8"))
+    return project
 
 
 @pytest.fixture
 def format_1(project):
-    project.path.mkdir()
-    with closing(sqlite3.connect(project.path / "sightgraph.sqlite")) as connection:
-        connection.executescript(Path(__file__).with_name("format_1.sql").read_text(encoding="utf-8"))
-    return project
+    return load(project, 1)
+
+
+@pytest.fixture
+def format_2(project):
+    return load(project, 2)
 
 
 def schema(project):
@@ -50,10 +62,76 @@ def test_a_format_1_source_is_known_again(format_1, write):
     assert format_1.import_attractions(write("fix.csv", "id,name,price\n1,钟楼,35元\n"))[0].outcome == "unchanged"
 
 
-def test_an_opened_format_1_has_the_schema_of_a_new_project(format_1):
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_each_format_is_checked_restored_and_brought_to_the_schema_of_a_new_project(project, number):
+    load(project, number).backup("backup.zip")
+    (restored := Project("restored")).restore("backup.zip")
+    assert (project.check(), restored.check()) == ([], [])
+    for kind in "attractions", "reviews", "triples":
+        assert restored.export(kind) == project.export(kind)
+    project.restore("backup.zip", replace=True)
+    for each in project, restored, Project("new"):
+        each.import_attractions([{"name": "A"}])
+    assert schema(project) == schema(restored) == schema(Project("new"))
+
+
+def test_an_import_brings_format_1_to_the_schema_of_a_new_project(format_1):
     Project("new").import_attractions([{"name": "A"}])
     format_1.import_attractions([{"name": "A"}])
     assert schema(format_1) == schema(Project("new"))
+
+
+def test_the_dump_of_format_2_has_rows_in_every_table():
+    dump = Path(__file__).with_name("format_2.sql").read_text(encoding="utf-8")
+    assert set(re.findall(r"CREATE TABLE (\w+)", dump)) < set(re.findall(r'INSERT INTO "(\w+)"', dump))
+
+
+def test_format_2_opens_whole(format_2):
+    assert [
+        (each.id, *each.other_ids, each.name, each.price, *each.dynasty) for each in format_2.export("attractions")
+    ] == [
+        ("e1", "Kite Hill", None),
+        ("h5", "望江楼", None, "清"),
+        ("h6", "石门古书院", None, "宋"),
+        ("t1", "h1", "云岭寺", 25, "唐"),
+        ("t2", "青溪古塔", 10, "宋"),
+        ("t3", "h3", "白鹿王帝陵", 120, "秦"),
+        ("t5", "望江楼", None),
+        ("t6", "石门书院", None),
+        ("t7", "วัดสายลม", 50),
+    ]
+    temple = format_2.show("h1")
+    assert (temple.district, temple.extra, temple.credits) == ("长安区", {"guide": "yes"}, ("Model-written (CC0)",))
+    assert format_2.export("reviews") == [
+        Review("ann", "t1", 5, "2024-05-01T00:00:00", "The views are stunning.", {"trip": "solo"}),
+        Review("007", "t2", None, "2024-06-01T00:00:00", None),
+        Review("kim", "t7", 4, "2025-01-01T00:00:00", "สวยมาก"),
+    ]
+    assert [each.head for each in format_2.export("triples") if each.relation == "built_by"] == ["t1"]
+    assert [(each.attraction, each.value, each.origin) for each in format_2.facts()] == [
+        *(("t1", "西安市", "description"), ("t1", "唐", "description"), ("t1", "t2", "description")),
+        *(("t1", "views", "comment"), ("t1", "长安区", "description"), ("t2", "宋", "notes.txt")),
+    ]
+    assert [(each.first.id, each.second.id) for each in format_2.doubts()] == [("h6", "t6")]
+    assert [each.name for each in format_2.hidden()] == ["Lantern Garden"]
+    assert format_2.quality().rejected == [Problem("reviews.csv", "'nine' is not a number", 7, "rating")]
+    assert [(each.name, each.rows, each.retired) for each in format_2.sources()] == [
+        *(("tickets.csv", 1, True), ("tickets.csv", 7, False), ("heritage.csv", 4, False)),
+        *(("reviews.csv", 4, False), ("triples.csv", 2, False), ("edits", 1, False), ("edits", 2, False)),
+    ]
+
+
+def test_what_format_2_remembers_holds_through_later_writes(format_2):
+    with pytest.raises(InputError, match="'Reed Bridge' there"):
+        format_2.import_attractions([{"id": "t8", "name": "Wat Pho"}])
+    format_2.restore_source(5)
+    format_2.hide("t4", hidden=False)
+    format_2.import_reviews([{"user": user, "attraction": "t5", "time": "2024-01-01"} for user in ("gone", "lee")])
+    assert {(each.user, each.attraction) for each in format_2.export("reviews")} == {
+        *(("ann", "t1"), ("ann", "t8"), ("007", "t2"), ("007", "t4"), ("kim", "t7"), ("lee", "t5"))
+    }
+    assert (format_2.show("h3").id, format_2.show("h5").id) == ("t3", "h5")
+    assert format_2.remove_facts("notes.txt") == 1
 
 
 def model_data():

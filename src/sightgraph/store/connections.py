@@ -116,7 +116,8 @@ def _open(folder: Path, *, write: bool, locks: bool) -> Connection:
         if logged:
             # The log's index is then built in memory.
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-        if format_of(connection, folder) == 0 and write:
+        format_of(connection, folder)
+        if write:
             _start_log(connection)
         # Some builds of SQLite default to a setting with which a power cut can undo a commit.
         connection.execute("PRAGMA synchronous = FULL")

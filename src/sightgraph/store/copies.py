@@ -1,6 +1,6 @@
 """Copying the database out of a project that is in use, and putting a copy in its place."""
 
-import logging
+import shutil
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
@@ -9,13 +9,11 @@ from pathlib import Path
 from sightgraph.core.errors import StoreError
 from sightgraph.graph.ontology import USER, spell
 from sightgraph.store.connections import FILE, LOG, LOG_INDEX, DamageError, connect, explained
-from sightgraph.store.database import empty_log, transaction
+from sightgraph.store.database import transaction
 from sightgraph.store.drafts import publish
-from sightgraph.store.handover import new_token, settle
+from sightgraph.store.handover import discard, new_token, settle
 from sightgraph.store.schema import format_of
 from sightgraph.store.store import Store
-
-log = logging.getLogger(__name__)
 
 Erasures = Mapping[str, float]
 """When each user was erased, by the hash of their id."""
@@ -30,7 +28,7 @@ def copy_database(folder: Path, into: Path) -> None:
         try:
             source.backup(copy)
         except sqlite3.OperationalError as error:
-            raise StoreError(f"Cannot copy the project to {into.parent}: {error}.") from error
+            raise StoreError(f"Cannot copy the project to {into.parent}: {error}. Is there room?") from error
 
 
 def erasures(folder: Path) -> Erasures | None:
@@ -78,23 +76,27 @@ def prepare_copy(copy: Path) -> str:
     return token
 
 
-def replace_database(folder: Path, copy: Path, last_step: Callable[[], None]) -> None:
+def replace_database(folder: Path, copy: Path, token: str, last_step: Callable[[], None]) -> None:
     """In one transaction, so that others see the old state or the new. `last_step` runs once no one else can write."""
     try:
         _write_over(folder, copy, last_step)
     except DamageError:
         with explained(folder, write=True):
             last_step()
+            with suppress(FileNotFoundError):
+                shutil.copymode(folder / FILE, copy / FILE)
             for name in LOG, LOG_INDEX:
                 (folder / name).unlink(missing_ok=True)
             publish(copy / FILE, folder / FILE)
+    except StoreError:
+        discard(folder, token)
+        raise
     with transaction(folder):
         pass  # This moves in the files that `last_step` staged.
-    empty_log(folder)
 
 
 def _write_over(folder: Path, copy: Path, last_step: Callable[[], None]) -> None:
-    """Raises DamageError, before `last_step`, if SQLite cannot write to what is there."""
+    """Raises DamageError if SQLite cannot write to what is there."""
     steps = 0
 
     def after_step(status: int, remaining: int, total: int) -> None:

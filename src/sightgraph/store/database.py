@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from sightgraph.core.errors import StoreError
@@ -21,6 +21,12 @@ def exists(folder: Path) -> bool:
             return format_of(connection, folder) > 0
     except (sqlite3.Error, OSError, StoreError):
         return True
+
+
+def refuse_newer(folder: Path) -> None:
+    """For work that would otherwise write to the folder before it opens the store."""
+    with suppress(sqlite3.Error, OSError):
+        connect(folder, write=False).close()
 
 
 @contextmanager

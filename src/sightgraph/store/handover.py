@@ -36,6 +36,13 @@ def stage(folder: Path, token: str, source: Path, names: Iterable[str], removed:
             publish(source / name, target)
 
 
+def discard(folder: Path, token: str) -> None:
+    """For when the commit has failed."""
+    shutil.rmtree(folder / _FOLDER / token, ignore_errors=True)
+    with suppress(OSError):
+        (folder / _FOLDER).rmdir()
+
+
 def settle(connection: sqlite3.Connection, folder: Path) -> None:
     """Move in the files of the state that this connection sees. Any number of processes may, at once."""
     if not (folder / _FOLDER).exists():

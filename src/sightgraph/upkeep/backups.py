@@ -16,7 +16,7 @@ from sightgraph.core.progress import silent
 from sightgraph.recommend.models import Models
 from sightgraph.store.connections import FILE, MEND, explained
 from sightgraph.store.copies import Erasures, copy_database, erase_again, erasures, prepare_copy, replace_database
-from sightgraph.store.database import exists, open_store
+from sightgraph.store.database import exists, open_store, refuse_newer
 from sightgraph.store.drafts import draft_folder, make_folder, publish
 from sightgraph.store.handover import stage
 from sightgraph.store.integrity import database_faults
@@ -101,7 +101,7 @@ def _restore(folder: Path, archive: Path, copy: Path, replace: bool) -> None:
         names = [*_beside_database(copy), *[CACHE] * (copy / CACHE).exists()]
         stage(folder, token, copy, names, [f"{MODELS}/{name}.npz" for name in removed])
 
-    replace_database(folder, copy, last_step)
+    replace_database(folder, copy, token, last_step)
     if erased is None:
         log.warning("The damaged database no longer says who was erased. Erase again whoever was since this backup.")
     if again:
@@ -121,16 +121,8 @@ def _check_free(archive: Path) -> None:
 
 
 def _check_replaceable(folder: Path, replace: bool) -> None:
-    if not exists(folder):
-        return
-    try:
-        with open_store(folder):
-            pass
-    except NewerFormatError:
-        raise
-    except StoreError:
-        pass  # Damage is what a restore is for.
-    if not replace:
+    refuse_newer(folder)
+    if exists(folder) and not replace:
         raise StoreError(
             f"There is a project in {folder}. Pass --replace to lose what it holds now, or name another folder "
             "with --project."
