@@ -1,6 +1,7 @@
 """Files of NumPy arrays with a JSON header: replaced atomically, and never pickled."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,10 @@ def read_arrays(path: Path) -> tuple[dict[str, Any], Arrays]:
     try:
         with path.open("rb") as stream, np.lib.npyio.NpzFile(stream, allow_pickle=False) as file:
             arrays = dict(file)
+            # Where its directory is damaged, zipfile may skip entries. The file's last record has their number.
+            stream.seek(-12, os.SEEK_END)
+            if int.from_bytes(stream.read(2), "little") != len(arrays):
+                raise ValueError("some of its arrays are missing")
         header = dict(json.loads(arrays.pop("header").tobytes()))
         for array in arrays.values():
             array.setflags(write=False)
