@@ -195,6 +195,29 @@ def test_a_ticket_that_a_sight_shares_with_its_part_is_paid_once_a_day(town, pro
     assert plan(days=2, pins={"whole": 1, "garden": 2}, avoid="tower").to_dict()["totals"]["price"] == 2 * 120
 
 
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("A chapel, on one ticket with the palace.", 50),
+        ("与大皇宫同一张门票。", 50),
+        ("It does not share a ticket with the palace.", 100),
+        ("It faces the palace, and one ticket covers all its halls.", 100),
+    ],
+)
+def test_a_description_may_say_that_a_ticket_is_shared(town, text, total):
+    plan = town(a={"name": "Grand Palace|大皇宫", "price": 50}, chapel={"price": 50, "description": text})
+    assert plan().to_dict()["totals"]["price"] == total
+
+
+@pytest.mark.parametrize(
+    ("pair", "budget"),
+    [(["grand-palace", "wat-phra-kaew"], 500), (["terracotta-warriors", "first-emperor-mausoleum"], 120)],
+)
+def test_the_samples_shared_tickets_are_paid_once(sample, pair, budget):
+    trip = sample.plan(TUESDAY, must_see=pair, budget=budget)
+    assert sorted(stops(trip)[each]["price"] for each in pair) == [0, budget]
+
+
 @pytest.mark.parametrize(("reviews", "chosen"), [(1010, "near"), (5000, "far")])
 def test_a_sight_far_better_known_than_the_next_is_worth_a_longer_way(town, reviews, chosen):
     first = {f"closed {at}": {"review_count": 9000 + at, "opening_hours": "Su 09:00-17:00"} for at in range(6)}

@@ -15,8 +15,9 @@ from sightgraph.core.names import clean
 from sightgraph.graph.graph import Graph
 from sightgraph.plan.kinds import kinds_of
 from sightgraph.plan.naming import find_around, renown
-from sightgraph.plan.parts import parts_among, ticket_of
+from sightgraph.plan.parts import parts_among
 from sightgraph.plan.request import MOST_LISTED, Request
+from sightgraph.plan.tickets import tickets_of
 from sightgraph.plan.visiting import Visit, position_of
 from sightgraph.recommend.filters import with_subcategories
 from sightgraph.recommend.results import Reason, Recommendation
@@ -48,10 +49,10 @@ class Wishes(NamedTuple):
 
 
 class Candidate(NamedTuple):
-    """`ticket` is the id of the place whose ticket admits to it. `fallback` says that popularity alone ranked it."""
+    """Places that one ticket admits to have one `ticket`. `fallback` says that popularity alone ranked it."""
 
     visit: Visit
-    ticket: str
+    ticket: int
     worth: float
     reasons: tuple[Reason, ...]
     fallback: bool
@@ -104,6 +105,7 @@ def gather(
     indices = list(dict.fromkeys(chosen + seen))
     places = catalogue.get(indices)
     parts, likes = parts_among(places, graph.coords[indices]), set(wishes.likes)
+    tickets = tickets_of(places, graph.coords[indices], parts)
     liked_kinds = set().union(*(kinds_of(place) for at, place in zip(indices, places, strict=True) if at in likes))
     candidates, wording = [], Wording(graph, request.language)
     for at, (index, place) in enumerate(zip(chosen, places, strict=False)):
@@ -115,8 +117,7 @@ def gather(
         if must or at not in parts:
             general = line is not None and line.fallback
             reasons = (Reason(wording.popular(index)),) if general else line.reasons if line else ()
-            ticket = ticket_of(at, parts, places)
-            candidates.append(Candidate(visit, ticket, worth, reasons, general, must, wishes.must_sees.get(index)))
+            candidates.append(Candidate(visit, tickets[at], worth, reasons, general, must, wishes.must_sees.get(index)))
     return sorted(candidates, key=lambda each: (not each.must, -each.worth))[:MOST_CANDIDATES]
 
 

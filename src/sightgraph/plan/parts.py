@@ -1,7 +1,7 @@
 """Listings that are only a part of a larger sight, such as one pit of the Terracotta Army."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -21,19 +21,18 @@ def parts_among(places: Sequence[Attraction], coords: Floats) -> dict[int, int]:
 
     `coords` is (n, 2), with NaN for unknown.
     """
-    names = [[fold(name) for name in place.names] for place in places]
-    texts = ["|".join(each) for each in names]
+    texts = ["|".join(map(fold, place.names)) for place in places]
     renown = np.array([place.review_count or place.fame or 0 for place in places])
     parts = {}
     for whole in np.argsort(renown, kind="stable").tolist():
         place = places[whole]
         km = haversine_km(tuple(coords[whole]), coords)
-        stems = _stems(names[whole], place.city)
+        stems = stems_of(place)
         # What never closes is a street or a quarter, and has no grounds.
         has_grounds = Visit(place).minutes >= _LARGE_MINUTES and place.opening_hours != "24/7"
         for part in np.flatnonzero(~(km > _NAMED_KM) & (renown <= renown[whole])).tolist():
             other = places[part]
-            named = any(_holds(texts[part], stem) for stem in stems)
+            named = any(holds(texts[part], stem) for stem in stems)
             if named and renown[part] == renown[whole]:
                 named = len(other.name) > len(place.name)
             # With hours or a ticket of its own, a neighbour is a sight in its own right.
@@ -45,24 +44,12 @@ def parts_among(places: Sequence[Attraction], coords: Floats) -> dict[int, int]:
     return parts
 
 
-def ticket_of(part: int, parts: Mapping[int, int], places: Sequence[Attraction]) -> str:
-    """The id of the place whose ticket admits to this one: a part that is priced like its whole lists that ticket."""
-    place, whole = places[part], parts.get(part)
-    if (
-        whole is not None
-        and place.price
-        and (places[whole].price, places[whole].currency) == (place.price, place.currency)
-    ):
-        return ticket_of(whole, parts, places)
-    return place.id
-
-
-def _stems(names: list[str], city: str | None) -> set[str]:
+def stems_of(place: Attraction) -> set[str]:
     """秦始皇帝陵博物院(兵马俑) is known by either half. A city's name alone says nothing."""
-    halves = {half.strip() for name in names for half in _BRACKETS.split(name)} - {fold(city or "")}
+    halves = {half.strip() for name in place.names for half in _BRACKETS.split(fold(name))} - {fold(place.city or "")}
     return {half for half in halves if len(half) >= (6 if half.isascii() else 2)}
 
 
-def _holds(text: str, stem: str) -> bool:
+def holds(text: str, stem: str) -> bool:
     """Words are matched whole, so that Wat Pho does not hold Wat Phong, nor Site 1 hold Site 12."""
     return stem in text and bool(re.search(rf"(?<![a-z0-9]){re.escape(stem)}(?![a-z0-9])", text))

@@ -87,7 +87,7 @@ class Setting:
             minutes=minutes,
             lengths=np.array([each.visit.minutes for each in self.candidates], float),
             prices=np.array([self.price(each) or 0 for each in self.places], float),
-            tickets=np.unique([each.ticket for each in self.candidates], return_inverse=True)[1],
+            tickets=np.array([each.ticket for each in self.candidates], int),
             spans=[
                 [self._spans(each, day, between) for each, between in zip(self.candidates, reach, strict=True)]
                 for day in range(len(self.dates))
