@@ -1,6 +1,8 @@
 import os
 import shutil
+import sqlite3
 from pathlib import Path
+from threading import Timer
 
 import numpy as np
 import pytest
@@ -129,3 +131,13 @@ def test_a_first_write_that_never_landed_leaves_no_project(project):
         raise KeyboardInterrupt
     project.import_sample()
     assert project.stats()["attractions"] > 100
+
+
+def test_a_first_write_waits_for_another_that_is_creating_the_project(project):
+    project.path.mkdir()
+    other = sqlite3.connect(project.path / "sightgraph.sqlite", check_same_thread=False)
+    other.execute("BEGIN IMMEDIATE")
+    Timer(0.2, other.close).start()
+    with transaction(project.path, write=True):
+        pass
+    assert project.sources() == []
