@@ -1,8 +1,9 @@
 """Graphs to embed: a folder of splits, a file of triples or edges, or the project's own graph."""
 
 import logging
-import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,13 +18,14 @@ from sightgraph.sources.limits import MAX_FILE_BYTES
 from sightgraph.sources.lines import read_lines
 from sightgraph.sources.numbered import Row
 from sightgraph.sources.text import printable
-from sightgraph.text.parse.numbers import parse_decimal
+from sightgraph.text.parse.numbers import decimal_mark, parse_amount
 
 log = logging.getLogger(__name__)
 
 UNSEEN = -1
 SPLITS = "train.txt", "valid.txt", "test.txt"
 _ANY_ID = 1_000
+_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True)
@@ -64,11 +66,7 @@ def checked(path: Path, lines: Sequence[Row], *widths: int) -> list[list[str]]:
         )
     wanted = "a head, a relation and a tail" if widths == (3,) else "two nodes and perhaps a weight"
     problems = [
-        Problem(
-            source,
-            f"expected {wanted}, but found {sum(map(bool, cells))} values. Check its separators",
-            number,
-        )
+        Problem(source, f"expected {wanted}, but {_fault(cells)}", number)
         for number, cells in lines
         if len(cells) not in widths or not all(cells)
     ]
@@ -77,6 +75,10 @@ def checked(path: Path, lines: Sequence[Row], *widths: int) -> list[list[str]]:
     rows = [cells for _, cells in lines]
     _check_ids(source, lines, {cell for row in rows for cell in row})
     return rows
+
+
+def _fault(cells: list[str]) -> str:
+    return f"found {len(cells)} values. Check its separators" if all(cells) else "a cell is blank"
 
 
 def _check_ids(source: str, lines: Sequence[Row], ids: set[str]) -> None:
@@ -106,23 +108,28 @@ def index_triples(train: Sequence[Sequence[str]], *others: Sequence[Sequence[str
 
 def index_edges(path: Path, lines: Sequence[Row]) -> tuple[list[str], Subgraph]:
     rows, weights = checked(path, lines, 2, 3), []
+    stated = {row[2] for row in rows if row[2:]}
+    mark = decimal_mark(stated) or next((cell[1] for cell in stated if cell.startswith(("0,", "0."))), None)
     for number, cells in lines:
         try:
-            weight = parse_decimal(cells[2]) if cells[2:] else 1
-        except CellError:
-            weight = math.nan
-        if not weight >= 0:
-            raise InputError.about(
-                printable(path.name),
-                f"the weight {cells[2][:80]!r} is no number from 0 up. For triples, name their folder",
-                number,
-            )
-        weights.append(weight)
+            weights.append(_weight(cells[2], mark) if cells[2:] else 1)
+        except CellError as error:
+            raise InputError.about(printable(path.name), f"the weight {cells[2][:80]!r} {error}", number) from None
     nodes = sorted({row[end] for row in rows for end in (0, 1)})
     indices = {name: index for index, name in enumerate(nodes)}
     return nodes, Subgraph(
         len(nodes), np.array([(indices[row[0]], indices[row[1]]) for row in rows]), np.array(weights)
     )
+
+
+def _weight(cell: str, mark: str | None) -> float:
+    """`mark` is the decimal mark that the other weights show, if any."""
+    if mark is None and _THOUSANDS.fullmatch(cell):
+        raise CellError("may be a decimal or thousands. Write it with a point, or without the comma")
+    with suppress(CellError):
+        if (weight := parse_amount(cell, mark or ".")) >= 0:
+            return weight
+    raise CellError("is no number from 0 up. For triples, name their folder")
 
 
 def project_triples(graph: Graph) -> Triples:
