@@ -213,3 +213,39 @@ def test_the_first_fact_is_right_for_96_percent_of_the_beijing_questions(shared_
     benchmark = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/asking.py"))
     trials = benchmark["trials"](shared_data, tmp_path / "beijing")
     assert sum(each.is_right for each in trials) >= 0.96 * len(trials)
+
+
+@pytest.mark.parametrize(
+    ("question", "ending"),
+    [
+        ("Is the Pine Temple open now?", "It is 07:30 on Thursday there."),
+        ("西安现在有哪些景点开门", "当地现在是周四07:30。"),
+        ("museums in Paris", 'I have no city "Paris". Try Xi\'an, Beijing or Bangkok.'),
+        ("parks in Pekjing Shi", "Try Beijing, Xi'an or Bangkok."),
+        ("上海有哪些博物馆", "数据里没有“上海”这个城市，可以试试西安、北京或Bangkok。"),
+        ("parks in winter", "Lotus Park."),
+    ],
+)
+def test_an_answer_ends_with_the_local_time_or_the_known_cities(ask, question, ending):
+    assert ask(question, today=datetime(2027, 1, 6, 23, 30, tzinfo=UTC)).answer.endswith(ending)
+
+
+def test_now_takes_the_zone_of_the_city_and_never_that_of_the_machine(fill):
+    project = fill(
+        "id,name,city,province,opening_hours\n"
+        "a,Fern Hall,Lintong,Shaanxi,\nb,Moss Hall,Lintong,,09:00-17:00\nc,Reed Hall,Erewhon,,09:00-17:00\n"
+    )
+    now = datetime(2027, 1, 6, 10, 30, tzinfo=UTC)
+    assert project.ask("What is closed now?", today=now).attractions == ("b",)
+    answer = project.ask("Is Reed Hall open now?", today=now)
+    assert (answer.value, answer.answer.endswith("I don't know the time zone there.")) == (None, True)
+
+
+def test_a_recommendation_may_rest_on_another_places_list_of_neighbours(ask):
+    answer = ask("What is similar to Lotus Park, near the Silk Museum?")
+    assert ("silk", "nearby", "pagoda") in answer.facts
+
+
+def test_a_question_that_is_not_text_is_refused(ask):
+    with pytest.raises(ConfigError, match="not text"):
+        ask("云塔\udcff多少钱")

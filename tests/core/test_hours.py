@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from opening_hours import OpeningHours, State
 
-from sightgraph.core.hours import Span, knows_holidays, opening_pattern, schedule_at, spans_on
+from sightgraph.core.hours import Span, knows_holidays, opening_pattern, schedule_at
 
 
 @pytest.mark.parametrize(
@@ -55,12 +55,14 @@ def test_the_pattern_agrees_with_the_state_at_each_hour(start, end):
     ],
 )
 def test_the_spans_of_a_monday(hours, spans):
-    assert spans_on(hours, date(2027, 4, 5)) == spans
+    assert schedule_at(hours, None, None, None).spans_on(date(2027, 4, 5)) == spans
 
 
 def test_holidays_count_where_the_country_has_a_calendar():
     countries = "KR", "TH", None
-    assert [bool(spans_on("Fr 09:00-17:00; PH off", date(2027, 1, 1), country=each)) for each in countries] == [
+    assert [
+        bool(schedule_at("Fr 09:00-17:00; PH off", each, None, None).spans_on(date(2027, 1, 1))) for each in countries
+    ] == [
         False,
         True,
         True,
@@ -69,7 +71,7 @@ def test_holidays_count_where_the_country_has_a_calendar():
 
 
 def test_sunset_is_that_of_the_place():
-    span = spans_on("sunrise-sunset", date(2027, 1, 1), zone="Asia/Shanghai", position=(34.0, 108.0))[0]
+    span = schedule_at("sunrise-sunset", None, "Asia/Shanghai", (34.0, 108.0)).spans_on(date(2027, 1, 1))[0]
     assert span.closes == pytest.approx(17 * 60 + 48, abs=3)
 
 
@@ -79,3 +81,9 @@ def test_a_schedule_finds_its_country_and_keeps_only_what_its_hours_depend_on():
         assert schedule_at("09:00-17:00; PH off", *clues).country == "GB"
     assert schedule_at("09:00-17:00", "GB", "Europe/London", york) == ("09:00-17:00", None, "Europe/London", None)
     assert schedule_at("sunrise-sunset", None, "Europe/London", york).position == (54.0, -1.1)
+
+
+def test_hours_that_the_library_cannot_work_out_are_unknown():
+    hours = "(sunset+23:59)-30:00"
+    spans = schedule_at(hours, None, "Asia/Shanghai", (34.0, 108.0)).spans_on(date(2027, 1, 1))
+    assert (opening_pattern(hours), [span.certain for span in spans]) == (None, [False])

@@ -1,21 +1,22 @@
 """Answering questions: parse, run on the graph, and say what was and was not understood."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time
 from functools import cached_property
 from typing import Any
 
-from sightgraph.ask.advising import Recommend, recommended
+from sightgraph.ask.answering.advising import Recommend, recommended
+from sightgraph.ask.answering.lists import matches, search
+from sightgraph.ask.answering.replies import Replies
+from sightgraph.ask.answering.trips import Plan, planned
+from sightgraph.ask.answering.wording import Wording
 from sightgraph.ask.answers import Answer
-from sightgraph.ask.lexicon import Lexicon
-from sightgraph.ask.lists import search
-from sightgraph.ask.parser import parse
-from sightgraph.ask.query import Near, Query, leaves
-from sightgraph.ask.replies import Replies
-from sightgraph.ask.trips import Plan, planned
+from sightgraph.ask.query import Near, Query, asks_now, is_area, leaves
+from sightgraph.ask.reading.lexicon import Lexicon
+from sightgraph.ask.reading.parser import parse
 from sightgraph.ask.values import Values
-from sightgraph.ask.wording import Wording
 from sightgraph.assemble.catalogue import Catalogue
 from sightgraph.core.checks import check_whole, from_settings
 from sightgraph.core.errors import ConfigError, InputError, NotFoundError, Problem
@@ -23,6 +24,7 @@ from sightgraph.sources.read import Data, read_table
 from sightgraph.sources.table import cell_text
 
 LONGEST_QUESTION = 500
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -101,6 +103,8 @@ class Asker:
             raise ConfigError("Give a question, as text.")
         if len(question) > LONGEST_QUESTION:
             raise ConfigError(f"The question has {len(question):,} characters; use at most {LONGEST_QUESTION}.")
+        if _SURROGATE.search(question):
+            raise ConfigError("The question holds bytes that are not text. Give it in UTF-8.")
         return self.catalogue.graph.places.find(place) if (place := cell_text(about)) else None
 
     def _answer(self, question: str, about: int | None, asked: AskOptions) -> Answer:
@@ -117,6 +121,7 @@ class Asker:
             answer = replace(answer, answer=text, status=status, value=None)
         return replace(
             answer,
+            answer=wording.sentences(answer.answer, *self._notes(replies, query, answer)),
             subject=_subject(replies, query, answer, about),
             understood=wording.query(query),
             not_understood=unread,
@@ -125,6 +130,18 @@ class Asker:
             query=query,
             reader=self._mark,
         )
+
+    def _notes(self, replies: Replies, query: Query, answer: Answer) -> list[str]:
+        """The time that "now" is, and the cities to choose from in place of an unknown one."""
+        wording, by_id, notes = replies.wording, self.catalogue.graph.places.by_id, []
+        if asks_now(*query.conditions) and query.kind != "plan":
+            places = [*query.places] or [by_id[each] for each in answer.attractions]
+            in_areas = Query("search", conditions=tuple(filter(is_area, query.conditions)))
+            notes.append(replies.teller.clock(places or matches(replies, in_areas)[0].nonzero()[0].tolist()))
+        for name in query.absent[:1]:
+            if cities := self._lexicon.cities_like(name):
+                notes.append(wording.say("unknown_city", name=name, cities=wording.names(cities, "or")))
+        return notes
 
     def _run(self, replies: Replies, query: Query, about: int | None) -> Answer:
         match query.kind:

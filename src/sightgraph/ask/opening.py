@@ -6,7 +6,7 @@ from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from sightgraph.ask.query import Day, Open
-from sightgraph.core.hours import DAY_MINUTES, Schedule
+from sightgraph.core.hours import ALWAYS, DAY_MINUTES, Schedule
 
 # Fixed, so that "opens earliest" does not depend on the day it is asked.
 _ORDINARY_WEEK = [date(2025, 5, 12) + timedelta(ahead) for ahead in range(7)]
@@ -27,7 +27,9 @@ def stretches(schedule: Schedule, day: date) -> tuple[tuple[int, int, bool], ...
 
 
 def is_open(schedule: Schedule, asked: Open, now: datetime) -> bool | None:
-    """None where the hours leave it unsure."""
+    """None where the hours leave it unsure, or the time of day there is unknown."""
+    if asked.now and now.tzinfo and not schedule.zone:
+        return schedule.hours == ALWAYS or None
     now = local(now, schedule.zone)
     start, end = (minute := now.hour * 60 + now.minute, minute + 1) if asked.now else (asked.start, asked.end)
     each_day = []

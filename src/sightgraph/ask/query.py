@@ -9,6 +9,8 @@ from sightgraph.core.hours import DAY_MINUTES
 AREAS = ("country", "province", "city", "district")
 MEASURES = ("price", "rating", "visit_minutes", "review_count", "distance")
 """The built-in fields that can be bounded and ranked."""
+COLUMN_OF = {"year": "dynasty", "opens": "opening_hours", "closes": "opening_hours", "fame": "review_count"}
+"""The column that tells of a field which is only ranked by."""
 
 Kind = Literal["facts", "check", "compare", "distance", "search", "count", "recommend", "plan", "clarify", "unclear"]
 
@@ -130,7 +132,7 @@ class Query:
 
     With `best`, only the first in `order` are wanted. `settings` are the planner's, `base` is where its days begin,
     and an `exclusive` plan has only the kinds that were named. `unread` are the words that meant nothing, and
-    `remarks` the clauses that asked nothing.
+    `remarks` the clauses that asked nothing. `absent` are the names that stand as a city's, and are none of the graph.
     """
 
     kind: Kind
@@ -147,6 +149,7 @@ class Query:
     exclusive: bool = False
     unread: tuple[str, ...] = ()
     remarks: tuple[str, ...] = ()
+    absent: tuple[str, ...] = ()
 
 
 def leaves(*conditions: Condition) -> list[Condition]:
@@ -170,6 +173,10 @@ def column_of(condition: Condition) -> str:
         case Open():
             return "opening_hours"
     return "name"
+
+
+def asks_now(*conditions: Condition) -> bool:
+    return any(isinstance(each, Open) and each.now for each in leaves(*conditions))
 
 
 def is_area(condition: Condition) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from sightgraph.ask.query import AREAS, Has, Named
 from sightgraph.graph.spelling import UNSPACED, folded
 
 _LETTER = rf"(?:(?!{UNSPACED.pattern})[^\W\d_])"
@@ -55,6 +56,14 @@ def atoms_of(text: str) -> list[Token]:
         Token(str(each.lastgroup), each[0] if each.lastgroup == "sign" else key_of(each[0]), *each.span())
         for each in _ATOM.finditer(_HYPHEN.sub(" ", text))
     ]
+
+
+def names_area(token: Token) -> bool:
+    return isinstance(token.value, Has) and token.value.relation in AREAS
+
+
+def is_kind(token: Token) -> bool:
+    return isinstance(token.value, Named) or (isinstance(token.value, Has) and token.value.relation == "category")
 
 
 def at(tokens: Sequence[Token], position: int) -> Token:

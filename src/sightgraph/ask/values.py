@@ -11,10 +11,10 @@ from sightgraph.assemble.catalogue import Catalogue
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.errors import CellError
 from sightgraph.core.geo import haversine_km
-from sightgraph.core.hours import Schedule, schedule_at
 from sightgraph.core.periods import Period, find_period, wider
 from sightgraph.core.records import Attraction
 from sightgraph.graph.ontology import PRAISED_FOR, USER
+from sightgraph.graph.opening import schedules_of
 from sightgraph.text.parse.numbers import SCALES, parse_amount, parse_count
 
 NEARBY = ("nearby", "near")
@@ -84,7 +84,7 @@ class Values:
                 km[among] = haversine_km((latitude, longitude), self.graph.coords[among])
             return km
         if field in ("opens", "closes"):
-            schedules, schedule_of = self.schedules
+            schedules, schedule_of = schedules_of(self.graph)
             minutes = np.full(len(schedules) + 1, np.nan)
             for each in np.setdiff1d(schedule_of[among], [-1]).tolist():
                 minutes[each] = usual_hours(schedules[each])[field == "closes"]
@@ -114,19 +114,6 @@ class Values:
                 cells[name].append(_number(text))
         numeric = (name for name, numbers in cells.items() if np.isfinite(numbers).mean() >= _SHARE_OF_NUMBERS)
         return {name: np.full(self.count, np.nan) for name in numeric}
-
-    @cached_property
-    def schedules(self) -> tuple[list[Schedule], Indices]:
-        """The distinct schedules, and each attraction's place among them, or -1."""
-        graph = self.graph
-        countries = {place: graph.labels[area][0] for place, _, area in graph.facts_of("country").tolist()}
-        distinct: dict[Schedule, int] = {}
-        numbers = np.full(self.count, -1)
-        for place, (hours, zone, position) in enumerate(zip(graph.hours, graph.zones, graph.coords, strict=True)):
-            if hours:
-                schedule = schedule_at(hours, countries.get(place), zone, position)
-                numbers[place] = distinct.setdefault(schedule, len(distinct))
-        return list(distinct), numbers
 
     @cached_property
     def periods(self) -> dict[int, Period]:

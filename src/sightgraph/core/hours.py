@@ -12,9 +12,12 @@ from opening_hours import OpeningHours, State, UnknownCountryError  # type: igno
 
 from sightgraph.core.areas import country_code
 from sightgraph.core.records import Attraction
-from sightgraph.core.zones import country_at
+from sightgraph.core.zones import country_at, country_of_zone
 
 DAY_MINUTES = 24 * 60
+ALWAYS = "24/7"
+WEEKDAYS = "Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"
+MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
 
 # Ordinary weeks, fixed so that the graph does not depend on the day it is built. A place that is shut in May is
 # judged by the first of the others in which it opens.
@@ -46,7 +49,28 @@ class Schedule(NamedTuple):
     position: tuple[float, float] | None
 
     def spans_on(self, day: date) -> list[Span]:
-        return spans_on(self.hours, day, country=self.country, zone=self.zone, position=self.position)
+        """The hours of a date and of the next, which a night out may reach, and those left of the night before."""
+        midnight, by_sun = datetime.combine(day, time()), bool(self.zone and self.position)
+        parsed = _parsed(self.hours, self.country, self.zone if by_sun else None, self.position if by_sun else None)
+        first, last = midnight - timedelta(days=1), midnight + timedelta(days=2)
+        spans: list[Span] = []
+        for start, end, state, comment in _intervals(parsed, first, last):
+            opens, closes = ((each.replace(tzinfo=None) - midnight) // timedelta(minutes=1) for each in (start, end))
+            if state == State.CLOSED or closes <= 0:
+                continue
+            certain, remark = state == State.OPEN, ", ".join(filter(None, _LAST_ENTRY.sub("", comment).split(", ")))
+            span = Span(opens, _last_entry(comment, opens, closes), closes, certain, remark)
+            # A change of comment alone splits an interval.
+            if spans and spans[-1][1:4] == (opens, opens, certain):
+                span = span._replace(opens=spans.pop().opens)
+            spans.append(span)
+        return spans
+
+
+def spell_time(minutes: int) -> str:
+    """Minutes from midnight as HH:MM. The end of the day is 24:00, and later times start again."""
+    hour, minute = divmod(minutes - DAY_MINUTES * (minutes > DAY_MINUTES), 60)
+    return f"{hour:02}:{minute:02}"
 
 
 def schedule_at(hours: str, country: str | None, zone: str | None, position: Sequence[float] | None) -> Schedule:
@@ -64,10 +88,8 @@ def schedule_of(place: Attraction) -> Schedule:
 
 
 def _country(name: str | None, zone: str | None, point: tuple[float, float] | None) -> str | None:
-    from babel.core import get_global
-
     stated = country_code(name) if name else None
-    return stated or get_global("zone_territories").get(zone or "") or (country_at(*point) if point else None)
+    return stated or country_of_zone(zone) or (country_at(*point) if point else None)
 
 
 @lru_cache(maxsize=4096)
@@ -92,41 +114,10 @@ def _open_hours(parsed: OpeningHours, week: datetime) -> list[int]:
     stop = week + timedelta(days=7)
     return [
         number
-        for start, end, state, _ in parsed.intervals(week, stop)
+        for start, end, state, _ in _intervals(parsed, week, stop)
         if state == State.OPEN
-        for number in range(-((first - start) // hour), -((first - (end or stop)) // hour))
+        for number in range(-((first - start) // hour), -((first - end) // hour))
     ]
-
-
-def spans_on(
-    hours: str,
-    day: date,
-    *,
-    country: str | None = None,
-    zone: str | None = None,
-    position: tuple[float, float] | None = None,
-) -> list[Span]:
-    """The hours of a date and of the next, which a night out may reach, with any that run on from the night before.
-
-    `country` is an ISO code, for public holidays. `zone` and `position` fix sunrise and sunset.
-    """
-    midnight, by_sun = datetime.combine(day, time()), bool(zone and position and _SUN.search(hours))
-    parsed = _parsed(hours, country, zone if by_sun else None, position if by_sun else None)
-    first, last = midnight - timedelta(days=1), midnight + timedelta(days=2)
-    spans: list[Span] = []
-    for start, end, state, comment in parsed.intervals(first, last):
-        opens, closes = (
-            (each.replace(tzinfo=None) - midnight) // timedelta(minutes=1) for each in (start, end or last)
-        )
-        if state == State.CLOSED or closes <= 0:
-            continue
-        certain, remark = state == State.OPEN, ", ".join(filter(None, _LAST_ENTRY.sub("", comment).split(", ")))
-        span = Span(opens, _last_entry(comment, opens, closes), closes, certain, remark)
-        # A change of comment alone splits an interval.
-        if spans and spans[-1][1:4] == (opens, opens, certain):
-            span = span._replace(opens=spans.pop().opens)
-        spans.append(span)
-    return spans
 
 
 @cache
@@ -148,6 +139,16 @@ def _parsed(hours: str, country: str | None, zone: str | None, position: tuple[f
         coords=position,
         auto_country=False,
     )
+
+
+def _intervals(parsed: OpeningHours, first: datetime, last: datetime) -> list[tuple[datetime, datetime, State, str]]:
+    """The library panics where the sun and an offset take a span past 48:00. Such hours are unknown."""
+    try:
+        return [(start, end or last, state, comment) for start, end, state, comment in parsed.intervals(first, last)]
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # It cannot be imported.
+            raise
+        return [(first, last, State.UNKNOWN, "")]
 
 
 def _last_entry(comment: str, opens: int, closes: int) -> int:

@@ -56,8 +56,14 @@ def time_zone(attraction: Attraction) -> str | None:
 
 def country_at(latitude: float, longitude: float) -> str | None:
     """The ISO code of the country at a position, its coastal waters included; None on the open sea."""
-    zone = _zone_at(latitude, longitude)
-    return _countries_of_zones().get(zone) if zone else None
+    return country_of_zone(_zone_at(latitude, longitude))
+
+
+def country_of_zone(zone: str | None) -> str | None:
+    from babel.core import get_global
+
+    code: str | None = get_global("zone_territories").get(zone or "")
+    return code
 
 
 @cache
@@ -83,13 +89,6 @@ def _zone_at(latitude: float, longitude: float) -> str | None:
     if zone == "Asia/Urumqi":
         return "Asia/Shanghai"
     return zone if zone and not zone.startswith("Etc/") else None
-
-
-@cache
-def _countries_of_zones() -> dict[str, str]:
-    from babel.core import get_global
-
-    return dict(get_global("zone_territories"))
 
 
 @cache

@@ -18,6 +18,7 @@ _NUMBERING = re.compile(r"[-*•] |\d{1,3}(?:[.)] |[、.](?=[^\x00-\x7f]))|[一�
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _WRAP = re.compile(r"(?<=[\u3000-\u9fff，；：])\n(?=[\u3000-\u9fff])")
 _LONGEST_HEADING = 80
+_LONGEST_NAME = 400
 _PLAIN_LEVEL = 7
 
 
@@ -43,7 +44,8 @@ def passages_of(name: str, text: str, tagger: Tagger, atlas: Atlas) -> Iterator[
             yield from _paragraph(sentences, subject, cities, atlas)
             continue
         cities = {city for sentence in sentences for city in _cities(sentence, atlas)} or cities
-        names = [block.text, *(each.text[span.start : span.end] for each in sentences for span in mentions(each))]
+        mentioned = (each.text[span.start : span.end] for each in sentences for span in mentions(each))
+        names = [block.text[:_LONGEST_NAME], *mentioned]
         if namesakes := next(filter(None, map(atlas.named, names)), None):
             subject = _one_of(namesakes, subject, cities, atlas)
         outline.append((block.level, subject, cities))

@@ -2,27 +2,33 @@
 
 from datetime import date, datetime
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Indices
-from sightgraph.core.hours import Schedule, schedule_at
+from sightgraph.core.hours import ALWAYS, Schedule, schedule_at
 from sightgraph.core.records import Attraction
 from sightgraph.core.zones import time_zone
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import PART_OF
 
-_ALWAYS = "24/7"
 _DAYS_KEPT = 8
+
+
+class Schedules(NamedTuple):
+    """The distinct schedules, and each attraction's place among them, or -1 if its hours are unknown."""
+
+    distinct: list[Schedule]
+    of: Indices
 
 
 class _Zone:
     """The attractions of one time zone by their schedules, each of which is worked out once for a date."""
 
     def __init__(self, name: str | None, members: dict[Schedule, list[int]]) -> None:
-        self.name, self.always = name, members.get(Schedule(_ALWAYS, None, name, None), [])
+        self.name, self.always = name, members.get(Schedule(ALWAYS, None, name, None), [])
         self._attractions = np.concatenate(list(members.values()))
         self._schedules = np.repeat(np.arange(len(members)), list(map(len, members.values())))
         self._spans = lru_cache(_DAYS_KEPT)(partial(_spans, list(members)))
@@ -58,15 +64,26 @@ def zone_of_city(graph: Graph, city: str | None) -> str | None:
 
 
 @per_graph
-def _zones(graph: Graph) -> list[_Zone]:
-    members: dict[str | None, dict[Schedule, list[int]]] = {}
+def schedules_of(graph: Graph) -> Schedules:
     countries = {place: graph.labels[area][0] for place, _, area in graph.facts_of("country").tolist()}
     by_city = cache(partial(zone_of_city, graph))
+    distinct: dict[Schedule, int] = {}
+    numbers = np.full(graph.attraction_count, -1)
     for attraction, (hours, zone) in enumerate(zip(graph.hours, graph.zones, strict=True)):
         if hours:
             known = zone or by_city(graph.places.cities[attraction])
             schedule = schedule_at(hours, countries.get(attraction), known, graph.coords[attraction])
-            members.setdefault(known, {}).setdefault(schedule, []).append(attraction)
+            numbers[attraction] = distinct.setdefault(schedule, len(distinct))
+    return Schedules(list(distinct), numbers)
+
+
+@per_graph
+def _zones(graph: Graph) -> list[_Zone]:
+    distinct, numbers = schedules_of(graph)
+    members: dict[str | None, dict[Schedule, list[int]]] = {}
+    for attraction, number in enumerate(numbers.tolist()):
+        if number >= 0:
+            members.setdefault(distinct[number].zone, {}).setdefault(distinct[number], []).append(attraction)
     return [_Zone(*each) for each in members.items()]
 
 

@@ -24,7 +24,7 @@ _COUNT = re.compile(
     rf"[^\d.,-]*+(?P<digits>(?>{NUMBER})) ?(?:(?P<scale>{'|'.join(SCALES)})(?![a-zа-я]))?"
     r"(?! ?(?:[%分星年月]|stars?\b))\D*"
 )
-_PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,3})?", re.IGNORECASE)
+_PLAIN = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d{1,3})?", re.IGNORECASE)
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([.,' ’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 _DECIMAL_MARK = re.compile(r"\d([.,])(?:\d{1,2}|\d{4,})(?![\d.,])")
 

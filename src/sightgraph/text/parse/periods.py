@@ -17,10 +17,7 @@ from sightgraph.core.periods import (
     spellings,
     wider,
 )
-from sightgraph.text.parse.remains import period_in_name
 from sightgraph.text.parse.years import match_years
-
-__all__ = ["Periods", "parse_periods", "period_in_name"]
 
 _SEPARATOR = re.compile(r"[|、，;；]|(?<!\d),|,(?!\d{3}(?!\d))")
 _NOTHING = re.compile(r"[\W_]*|nan|n/a|none|null|unknown|不详|未知|待考|无|暂无|年代不详|ไม่ทราบ|ไม่ระบุ")

@@ -43,13 +43,11 @@ def date_order(cells: Iterable[str]) -> DateOrder | None:
 
 def parse_time(text: str, order: DateOrder | None) -> str:
     """ISO 8601 from any common spelling, Unix time or a spreadsheet's day number."""
-    try:
-        moment = _read(plain(text), order)
-    except (ValueError, OverflowError, parser.UnknownTimezoneWarning):
-        moment = None
-    if moment is None or not 1800 <= moment.year <= 2200:
-        raise CellError(f"{text!r} is not a date. Write it as 2024-05-31 or 2024-05-31T14:30")
-    return moment.isoformat()
+    with suppress(ValueError, ArithmeticError, parser.UnknownTimezoneWarning):
+        # An offset of a day or more shows only when the time is written.
+        if (moment := _read(plain(text), order)) and 1800 <= moment.year <= 2200:
+            return moment.isoformat()
+    raise CellError(f"{text!r} is not a date. Write it as 2024-05-31 or 2024-05-31T14:30")
 
 
 def _read(text: str, order: DateOrder | None) -> datetime | None:

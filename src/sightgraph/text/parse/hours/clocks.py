@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from sightgraph.text.parse.hours.schedule import ALL_DAY, DAY_MINUTES, Cutoff, Span, UnreadableError
+from sightgraph.core.hours import DAY_MINUTES
+from sightgraph.text.parse.hours.schedule import ALL_DAY, Cutoff, Span, UnreadableError
 from sightgraph.text.parse.hours.tokens import UNKNOWN, Token, kinds, rewrite
 
 _NOON = DAY_MINUTES // 2

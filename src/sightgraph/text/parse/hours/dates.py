@@ -85,7 +85,10 @@ def _slashed(run: list[Token], day_first: bool) -> Token:
 
 def _listed(run: list[Token]) -> Token:
     """7、8月, or 24 and 31 December: each number takes the last word."""
-    return _joined([_range([token, run[-1]]) for token in run if token.kind == "n"])
+    dates = [_range([token, run[-1]]) for token in run if token.kind == "n"]
+    if set(kinds(dates)) != {"D"}:
+        raise UnreadableError
+    return _joined(dates)
 
 
 def _range(run: list[Token]) -> Token:

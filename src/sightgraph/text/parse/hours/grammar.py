@@ -3,11 +3,11 @@
 import re
 from itertools import pairwise
 
+from sightgraph.core.hours import DAY_MINUTES
 from sightgraph.text.parse.hours.rules import Statement, add_rules
 from sightgraph.text.parse.hours.schedule import (
     ALL_DAY,
     ALL_YEAR,
-    DAY_MINUTES,
     HOLIDAYS,
     WEEK,
     Schedule,

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, pairwise
 
+from sightgraph.core.hours import DAY_MINUTES, spell_time
 from sightgraph.text.parse.hours.schedule import (
     ALL_DAY,
     ALL_YEAR,
-    DAY_MINUTES,
     HOLIDAY,
     WEEK,
     DateRange,
@@ -17,7 +17,7 @@ from sightgraph.text.parse.hours.schedule import (
     UnreadableError,
     overlap,
 )
-from sightgraph.text.parse.hours.spelling import spell_dates, spell_days, spell_time, spell_times
+from sightgraph.text.parse.hours.spelling import spell_dates, spell_days, spell_times
 
 
 @dataclass

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-DAY_MINUTES = 24 * 60
-DAY_NAMES = "Mo", "Tu", "We", "Th", "Fr", "Sa", "Su", "PH", "rest"
+from sightgraph.core.hours import DAY_MINUTES, WEEKDAYS
+
+DAY_NAMES = *WEEKDAYS, "PH", "rest"
 """Days are numbered in this order. A "rest" day is a public holiday or, where nothing else covers it, the weekend."""
 HOLIDAY, REST_DAY = 7, 8
 HOLIDAYS = frozenset({HOLIDAY, REST_DAY})

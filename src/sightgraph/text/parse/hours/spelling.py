@@ -2,9 +2,8 @@
 
 from itertools import groupby
 
-from sightgraph.text.parse.hours.schedule import DAY_MINUTES, DAY_NAMES, HOLIDAY, MONTH_DAYS, Date, DateRange, Span
-
-_MONTHS = "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"
+from sightgraph.core.hours import MONTHS, spell_time
+from sightgraph.text.parse.hours.schedule import DAY_NAMES, HOLIDAY, MONTH_DAYS, Date, DateRange, Span
 
 
 def spell_days(days: frozenset[int]) -> str:
@@ -20,18 +19,13 @@ def spell_days(days: frozenset[int]) -> str:
 def spell_dates(dates: DateRange) -> str:
     first, last = dates
     if not first.year and first.day == 1 and last.day == MONTH_DAYS[last.month - 1]:
-        return "-".join(dict.fromkeys(_MONTHS[end.month - 1] for end in dates))
+        return "-".join(dict.fromkeys(MONTHS[end.month - 1] for end in dates))
     return "-".join(dict.fromkeys(map(_date, dates)))
 
 
 def _date(date: Date) -> str:
-    return f"{date.year or ''} {_MONTHS[date.month - 1]} {date.day:02}".strip()
+    return f"{date.year or ''} {MONTHS[date.month - 1]} {date.day:02}".strip()
 
 
 def spell_times(spans: list[Span]) -> str:
     return ",".join(f"{span.sun[0] or spell_time(span.start)}-{span.sun[1] or spell_time(span.end)}" for span in spans)
-
-
-def spell_time(minutes: int) -> str:
-    hour, minute = divmod(minutes - DAY_MINUTES * (minutes > DAY_MINUTES), 60)
-    return f"{hour:02}:{minute:02}"

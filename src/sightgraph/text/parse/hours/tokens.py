@@ -54,6 +54,7 @@ _TABLES: dict[str, Callable[[str], Token]] = {
 
 _BREAK_TAG = re.compile(r"<(?:br|/p|/li|/div|/tr)\b[^<>]{0,200}>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-z][^<>]{0,200}>|[\u200b-\u200f\ufeff]", re.IGNORECASE)
+_ENTITY = re.compile(r"&#?\w{1,32};?")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _SPACE = re.compile(r"[^\S\n]+")
 _LATIN_WORD = re.compile(r"[a-z]+")
@@ -74,7 +75,7 @@ class _Lexicon(NamedTuple):
 
 def without_markup(text: str) -> str:
     """The text without HTML and invisible characters; line breaks stay."""
-    return _TAG.sub("", _BREAK_TAG.sub("\n", html.unescape(text))).strip()
+    return _TAG.sub("", _BREAK_TAG.sub("\n", _ENTITY.sub(lambda found: html.unescape(found[0]), text))).strip()
 
 
 def tokenize(text: str) -> list[Token]:

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from sightgraph.ask.logic import is_excluded
-from sightgraph.ask.naming import Namer
-from sightgraph.ask.query import AREAS, Has, Named
-from sightgraph.ask.tokens import Token, at, has, unspent, where
+from sightgraph.ask.reading.logic import is_excluded
+from sightgraph.ask.reading.naming import Namer
+from sightgraph.ask.tokens import Token, at, has, is_kind, names_area, unspent, where
 
 OF_A_PLACE = ("field", "free", "paid", "open", "closed", "where", "when", "always")
 _ANCHORED = ("near", "nearby", "around", "from", "similar", "than", "same")
@@ -15,16 +14,8 @@ _PAIRING = ("and", "or", "from", "to", "than")
 _WINDOW = 7
 
 
-def is_kind(token: Token) -> bool:
-    return isinstance(token.value, Named) or (isinstance(token.value, Has) and token.value.relation == "category")
-
-
-def _is_area(token: Token) -> bool:
-    return isinstance(token.value, Has) and token.value.relation in AREAS
-
-
 def _is_foreign(token: Token) -> bool:
-    return token.kind == "unknown" or (_is_area(token) and not token.value.entities)
+    return token.kind == "unknown" or (names_area(token) and not token.value.entities)
 
 
 def is_search(tokens: Sequence[Token]) -> bool:
@@ -136,9 +127,9 @@ def _with_guess(tokens: list[Token], namer: Namer, about: int | None) -> list[To
     # The Eiffel Tower is not one of the towers that the graph has.
     words = unspent(tokens)
     qualified = [words[each + 1] for each in range(len(words) - 1) if _is_foreign(words[each])]
-    qualified += [token for token in words if _is_area(token) and len(where(words, "condition", "unknown")) > 1]
+    qualified += [token for token in words if names_area(token) and len(where(words, "condition", "unknown")) > 1]
     kinds = [each for each in kinds if tokens[each] not in qualified]
-    for position in [*unknown, *sorted(kinds if asks else [], key=lambda each: _is_area(tokens[each]))]:
+    for position in [*unknown, *sorted(kinds if asks else [], key=lambda each: names_area(tokens[each]))]:
         if (tokens[position].kind == "unknown" or namer.is_singular(tokens[position])) and (
             found := namer.guessed(tokens, position)
         ):

@@ -4,12 +4,12 @@ from datetime import datetime
 
 import numpy as np
 
+from sightgraph.ask.answering.matching import Matcher
+from sightgraph.ask.answering.telling import Teller, Told
+from sightgraph.ask.answering.wording import Wording
 from sightgraph.ask.answers import Answer, Ground, Status
-from sightgraph.ask.matching import Matcher
 from sightgraph.ask.query import AllOf, Beats, Named, Near, Open, Order, Query, column_of, leaves
-from sightgraph.ask.telling import Teller, Told
 from sightgraph.ask.values import NEARBY, Values
-from sightgraph.ask.wording import Wording
 
 _MOST_CHOICES, _NAMED_CHOICES = 20, 5
 

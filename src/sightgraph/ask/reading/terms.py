@@ -3,8 +3,8 @@
 import numpy as np
 
 from sightgraph.ask.language import Language
-from sightgraph.ask.lexicon import Lexicon
 from sightgraph.ask.query import AREAS, Has, Range
+from sightgraph.ask.reading.lexicon import Lexicon
 from sightgraph.ask.tokens import Token, at, has, key_of, spend, unspent, where
 from sightgraph.core.periods import Period, find_period, wider
 
@@ -38,15 +38,15 @@ def with_terms(tokens: list[Token], lexicon: Lexicon, language: Language, text: 
 def _narrow_area(tokens: list[Token], position: int, lexicon: Lexicon, text: str) -> None:
     """Chaoyang is a city, but beside Beijing it is the district there."""
     token = tokens[position]
-    if not _is_area(token) or not (district := lexicon.area(key_of(text[token.start : token.end]), "district")):
+    if not _has_districts(token) or not (district := lexicon.area(key_of(text[token.start : token.end]), "district")):
         return
     members = np.concatenate([lexicon.values.members(each) for each in district.entities])
-    wider_areas = [each.value.entities[0] for each in tokens if _is_area(each) and each != token]
+    wider_areas = [each.value.entities[0] for each in tokens if _has_districts(each) and each != token]
     if any(np.isin(members, lexicon.values.members(each)).any() for each in wider_areas):
         tokens[position] = token._replace(value=district)
 
 
-def _is_area(token: Token) -> bool:
+def _has_districts(token: Token) -> bool:
     return isinstance(token.value, Has) and token.value.relation in ("province", "city") and bool(token.value.entities)
 
 

@@ -2,14 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from sightgraph.ask.language import Language
-from sightgraph.ask.logic import read_conditions
-from sightgraph.ask.query import AnyOf, Condition, Day, Has, Near, Open, Order, Query, column_of, is_area, leaves
-from sightgraph.ask.tokens import Token, at, has, key_of, spend, where
+from sightgraph.ask.query import (
+    COLUMN_OF,
+    AnyOf,
+    Condition,
+    Day,
+    Has,
+    Near,
+    Open,
+    Order,
+    Query,
+    column_of,
+    is_area,
+    leaves,
+)
+from sightgraph.ask.reading.logic import read_conditions
+from sightgraph.ask.tokens import Token, at, has, key_of, spend, unspent, where
 from sightgraph.ask.values import Values
 
-_FIELD_OF = {"year": "dynasty", "opens": "opening_hours", "closes": "opening_hours", "fame": "rating"}
+# Few catalogues count their reviews, so "Is it popular?" is told by the rating.
+_FIELD_OF = COLUMN_OF | {"fame": "rating"}
 
 
 def read_intent(tokens: list[Token], text: str, language: Language, values: Values) -> Query:
@@ -196,3 +211,22 @@ def _plan(query: Query, tokens: list[Token]) -> Query:
     spend(tokens, *where(tokens, "plan", "days", "pace", "place"))
     places = tuple(each for each in query.places if each not in liked)
     return Query("plan", places, conditions=query.conditions, likes=liked, settings=tuple(settings.items()))
+
+
+def with_trip_words(query: Query, tokens: Sequence[Token]) -> Query:
+    """Words that mean nothing in other questions: "only museums", and "starting from" a place."""
+    for position, token in enumerate(tokens):
+        if token[:2] == ("filler", "only"):
+            beside = at(unspent(tokens[position:]), 0), at(tokens, position - 1)
+            if any(each.kind == "condition" and not is_area(each.value) for each in beside):
+                query = replace(query, exclusive=True)
+    for position in where(tokens, "place"):
+        lead = list(takewhile(_leads_to_a_name, reversed(tokens[:position])))
+        words, place = [each.value for each in lead], tokens[position].places[0]
+        if place in query.places and (has(lead, "from") or "stay" in words or ("start" in words and has(lead, "at"))):
+            return replace(query, base=place, places=tuple(each for each in query.places if each != place))
+    return query
+
+
+def _leads_to_a_name(token: Token) -> bool:
+    return token.kind in ("filler", "at", "from")

@@ -10,6 +10,7 @@ from sightgraph.ask.opening import is_open
 from sightgraph.ask.query import AllOf, AnyOf, Beats, Condition, Has, Is, Named, Near, Not, Open, Range, column_of
 from sightgraph.ask.values import NEARBY, Values
 from sightgraph.core.arrays import Flags, Floats
+from sightgraph.graph.opening import schedules_of
 from sightgraph.recommend.filters import DEFAULT_WITHIN_KM
 
 _SLOW = ("opening_hours", "visit_minutes", "opens", "closes")
@@ -91,7 +92,7 @@ class Matcher:
         return yes, no
 
     def _open(self, asked: Open, among: Flags) -> Verdict:
-        schedules, schedule_of = self._values.schedules
+        schedules, schedule_of = schedules_of(self._values.graph)
         states = np.full(len(schedules) + 1, np.nan)
         for each in np.unique(schedule_of[among]).tolist():
             if each >= 0:

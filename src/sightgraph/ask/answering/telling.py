@@ -6,17 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sightgraph.ask.answering.wording import Wording
 from sightgraph.ask.answers import Ground
 from sightgraph.ask.opening import local
-from sightgraph.ask.query import AREAS, Day
+from sightgraph.ask.query import AREAS, COLUMN_OF, Day
 from sightgraph.ask.values import Values
-from sightgraph.ask.wording import Wording
-from sightgraph.core.hours import schedule_of
+from sightgraph.core.hours import schedule_of, spell_time
 from sightgraph.core.names import fold
 from sightgraph.core.records import Attraction
 from sightgraph.graph.ontology import PRAISED_FOR
+from sightgraph.graph.opening import schedules_of
 
-_COLUMN_OF = {"year": "dynasty", "opens": "opening_hours", "closes": "opening_hours", "fame": "review_count"}
 _LINKED = (*AREAS, "category", "dynasty")
 
 
@@ -35,7 +35,7 @@ class Teller:
         """The known values as `show` gives them, or else the text that could not be read."""
         (row,) = self._values.records([place])
         found: list[Ground] = []
-        for field in dict.fromkeys(_COLUMN_OF.get(each, each) for each in fields):
+        for field in dict.fromkeys(COLUMN_OF.get(each, each) for each in fields):
             if field == "distance":
                 km = self.km(place, origin)
                 found += [] if km is None else [(row.id, "distance_km", round(km, 2))]
@@ -57,7 +57,7 @@ class Teller:
     def shown(self, place: int, field: str) -> str | None:
         """A value in words."""
         wording, (row,) = self._wording, self._values.records([place])
-        value, linked = _value(row, field := _COLUMN_OF.get(field, field)), self._values.linked(place, field)
+        value, linked = _value(row, field := COLUMN_OF.get(field, field)), self._values.linked(place, field)
         if linked and (value is None or field in _LINKED):
             # The graph adds the wider periods after the attraction's own.
             return wording.names(linked[: len(value)] if field == "category" and value else linked)
@@ -71,7 +71,7 @@ class Teller:
 
     def tell(self, place: int, field: str, days: Sequence[Day] = ()) -> Told:
         wording, (row,) = self._wording, self._values.records([place])
-        name, label = wording.name(place), wording.term("fields", field := _COLUMN_OF.get(field, field))
+        name, label = wording.name(place), wording.term("fields", field := COLUMN_OF.get(field, field))
         facts, shown = self.facts(place, [field]), self.shown(place, field)
         if shown is None and field == PRAISED_FOR and row.description:
             return self.tell(place, "description")
@@ -88,6 +88,19 @@ class Teller:
                 return Told(wording.say(phrase, name=name, day=wording.day(days[0]), hours=hours), facts)
         phrase = "free" if field == "price" and not row.price else field
         return Told(wording.term("tells", phrase, name=name, value=shown, label=label), facts)
+
+    def clock(self, places: Sequence[int]) -> str:
+        """The time at these places, which "now" was taken for. Nothing if they have several clocks."""
+        schedules, schedule_of_place = schedules_of(self._values.graph)
+        zones = {schedules[each].zone for each in np.unique(schedule_of_place[list(places)]).tolist() if each >= 0}
+        if self._now.tzinfo and zones == {None}:
+            return self._wording.say("unknown_time")
+        times = {local(self._now, zone) for zone in zones if zone or not self._now.tzinfo}
+        if len(times) != 1:
+            return ""
+        now = times.pop()
+        day = self._wording.day(Day(weekday=now.weekday()))
+        return self._wording.say("local_time", day=day, time=spell_time(60 * now.hour + now.minute))
 
     def _in_short(self, place: int, field: str) -> Told:
         """The areas stand in for an address, and the categories for a description."""

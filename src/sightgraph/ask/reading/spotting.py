@@ -6,8 +6,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from sightgraph.ask.language import Language
-from sightgraph.ask.lexicon import Lexicon
 from sightgraph.ask.query import Condition, Has, Named
+from sightgraph.ask.reading.lexicon import Lexicon
 from sightgraph.ask.tokens import Token, at, key_of
 from sightgraph.core.areas import chinese_province
 from sightgraph.core.periods import find_period

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from sightgraph.ask.answering.lists import MOST_LISTED, grounds, matches, unconverted
+from sightgraph.ask.answering.replies import Replies
 from sightgraph.ask.answers import Answer
-from sightgraph.ask.lists import MOST_LISTED, grounds, matches, unconverted
 from sightgraph.ask.query import Query
-from sightgraph.ask.replies import Replies
 from sightgraph.core.names import LANGUAGES
 from sightgraph.recommend.results import Recommendation
 
@@ -47,9 +47,10 @@ def recommended(replies: Replies, query: Query, recommend: Recommend) -> Answer:
         *dict.fromkeys((step.head, step.relation, step.tail) for step in steps),
         *grounds(replies, query, places, None),
     )
+    # That a place is near another is a fact of the other, which has no rank.
     ranks = {line.attraction: line.rank for line in lines}
     return Answer(
         wording.sentences(caveat, text, reason),
-        tuple(sorted(facts, key=lambda fact: ranks[fact[0]])),
+        tuple(sorted(facts, key=lambda fact: ranks.get(fact[0], len(ranks) + 1))),
         attractions=replies.ids(places),
     )

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from sightgraph.ask.logic import is_excluded
-from sightgraph.ask.query import AREAS, MEASURES, AllOf, Beats, Has, Is, Near, Not, Order, Range
-from sightgraph.ask.tokens import Token, around, at, has, spend, unspent, where
+from sightgraph.ask.query import MEASURES, AllOf, Beats, Has, Is, Near, Not, Order, Range
+from sightgraph.ask.reading.logic import is_excluded
+from sightgraph.ask.tokens import Token, around, at, has, names_area, spend, unspent, where
 from sightgraph.ask.values import Values
 
 _FLIPPED = {"+": "-", "-": "+"}
@@ -92,7 +92,7 @@ def _anchor(tokens: Sequence[Token], position: int) -> int | None:
 
     def lead(place: int) -> int:
         before = place - 1
-        while isinstance(area := at(tokens, before).value, Has) and area.relation in AREAS:
+        while names_area(at(tokens, before)):
             before -= 1
         return before
 

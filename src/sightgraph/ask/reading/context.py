@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from sightgraph.ask.query import AREAS, Has
-from sightgraph.ask.subjects import is_kind
-from sightgraph.ask.tokens import Token, around, at, has, spend, unspent
+from sightgraph.ask.query import Has
+from sightgraph.ask.tokens import Token, around, at, has, is_kind, names_area, spend, unspent
 
 _LEAST_FIRST = ("price", "distance", "visit_minutes")
 
@@ -78,7 +77,7 @@ def in_context(tokens: list[Token]) -> list[Token]:
         before, token, after = (at(tokens, position + step) for step in (-1, 0, 1))
         counts = after.kind in ("number", "clock", "money")
         match token.kind, token.value:
-            case "around", _ if isinstance(after.value, Has) and after.value.relation in AREAS:
+            case "around", _ if names_area(after):
                 spend(tokens, position)
             case "more", "+" if before.kind == "number" and before.end == token.start and after.kind != "field":
                 # 一百多

@@ -6,9 +6,9 @@ from typing import TypeGuard
 
 import numpy as np
 
+from sightgraph.ask.answering.replies import Replies
 from sightgraph.ask.answers import Answer, Ground
 from sightgraph.ask.query import AllOf, Condition, Near, Order, Query, Range, column_of, is_area, leaves
-from sightgraph.ask.replies import Replies
 from sightgraph.ask.values import NEARBY
 from sightgraph.core.arrays import Flags
 

@@ -4,22 +4,21 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sightgraph.ask.amounts import with_amounts, with_numbers
-from sightgraph.ask.context import in_context, with_openers
-from sightgraph.ask.following import among, instead
-from sightgraph.ask.intents import read_intent
 from sightgraph.ask.language import Language, language_of
-from sightgraph.ask.lexicon import Lexicon
-from sightgraph.ask.naming import Namer
 from sightgraph.ask.query import MEASURES, Query
-from sightgraph.ask.relating import with_orders, with_relations
-from sightgraph.ask.remarks import without_remarks
-from sightgraph.ask.spotting import Spotter
-from sightgraph.ask.subjects import is_kind, is_search, with_subjects
-from sightgraph.ask.terms import with_terms
-from sightgraph.ask.times import with_openings, with_times
-from sightgraph.ask.tokens import Token, at, atoms_of, has, spend, unspent, where
-from sightgraph.ask.trips import with_trip_words
+from sightgraph.ask.reading.amounts import with_amounts, with_numbers
+from sightgraph.ask.reading.context import in_context, with_openers
+from sightgraph.ask.reading.following import among, instead
+from sightgraph.ask.reading.intents import read_intent, with_trip_words
+from sightgraph.ask.reading.lexicon import Lexicon
+from sightgraph.ask.reading.naming import Namer
+from sightgraph.ask.reading.relating import with_orders, with_relations
+from sightgraph.ask.reading.remarks import without_remarks
+from sightgraph.ask.reading.spotting import Spotter
+from sightgraph.ask.reading.subjects import is_search, with_subjects
+from sightgraph.ask.reading.terms import with_terms
+from sightgraph.ask.reading.times import with_openings, with_times
+from sightgraph.ask.tokens import Token, at, atoms_of, has, is_kind, key_of, names_area, spend, unspent, where
 
 # Words that only shape a question. Any other that is left over is a condition that was not understood.
 _SHAPING = frozenset(
@@ -63,7 +62,25 @@ def parse(question: str, lexicon: Lexicon, about: int | None, last: Query | None
     elif last and again and is_bare:
         query = instead(query, last)
     left = [*them, *(token for token in unspent(tokens) if token.kind not in _SHAPING)]
-    return replace(query, unread=_texts(text, left), remarks=_texts(text, remarks)), language
+    unread = _texts(text, left)
+    absent = _absent_cities(text, worded, unread, language) if not query.places or query.kind == "plan" else ()
+    return replace(query, unread=unread, remarks=_texts(text, remarks), absent=absent), language
+
+
+def _absent_cities(text: str, tokens: Sequence[Token], unread: Sequence[str], language: Language) -> tuple[str, ...]:
+    """A province that the graph lacks; else, where no area is named, a name after "in" or one that opens 巴黎有什么."""
+    if areas := [token for token in tokens if names_area(token)]:
+        return _texts(text, [token for token in areas if not token.value.entities])
+    found = []
+    for words in unread:
+        start = text.find(words)
+        leads = [atom.value for atom in atoms_of(text[:start])[-1:]]
+        following = next((token.kind for token in unspent(tokens) if token.start >= start + len(words)), "")
+        is_placed = leads[0] in language.grammar["locatives"] if leads else following in ("exists", "which", "plan")
+        is_name = not words.islower() and key_of(words) not in language.words
+        if is_placed and is_name and any(each.kind == "unknown" and each.start == start for each in tokens):
+            found.append(words)
+    return tuple(found)
 
 
 def _texts(text: str, tokens: Sequence[Token]) -> tuple[str, ...]:

@@ -5,9 +5,8 @@ from itertools import product
 
 from rapidfuzz import fuzz
 
-from sightgraph.ask.lexicon import Lexicon
-from sightgraph.ask.query import AREAS, Has
-from sightgraph.ask.tokens import Token, at, key_of
+from sightgraph.ask.reading.lexicon import Lexicon
+from sightgraph.ask.tokens import Token, at, key_of, names_area
 
 _MOST_SEARCHES, _MOST_MENDS, _MOST_FOUND, _REACH, _LONGEST_NAME = 2, 30, 8, 3, 60
 _ALIKE, _FAR_BETTER_KNOWN = 85, 5
@@ -50,9 +49,8 @@ class Namer:
         """With the words at a position as part of a name, if any name has them. For where a name must stand."""
         token = tokens[position]
         if token.places and token.kind != "unknown":
-            is_area = isinstance(token.value, Has) and token.value.relation in AREAS
             named = token._replace(
-                kind="place", value=(), places=token.places + (() if is_area else self._found(token))
+                kind="place", value=(), places=token.places + (() if names_area(token) else self._found(token))
             )
             return [*tokens[:position], named, *tokens[position + 1 :]]
         # Half of an unknown name is no evidence: Eiffel Tower.
@@ -108,7 +106,7 @@ class Namer:
         named = [
             (abs(other - position), each.value.entities)
             for other, each in enumerate(tokens)
-            if isinstance(each.value, Has) and each.value.relation in AREAS and at(tokens, other - 1).kind != "not"
+            if names_area(each) and at(tokens, other - 1).kind != "not"
         ]
         company = [each.value[0] for each in tokens if each.kind == "place" and len(each.value) == 1 and each != token]
         cities = [values.linked(place, "city") for place in (*company, about) if place is not None]

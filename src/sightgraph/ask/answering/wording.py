@@ -23,14 +23,12 @@ from sightgraph.ask.query import (
     Query,
     Range,
 )
-from sightgraph.core.hours import DAY_MINUTES, Schedule
+from sightgraph.core.hours import DAY_MINUTES, MONTHS, WEEKDAYS, Schedule, spell_time
 from sightgraph.core.names import LANGUAGES, name_in
 from sightgraph.core.periods import find_period
 from sightgraph.graph.graph import Graph
 
-_OSM_WEEKDAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
-_OSM_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_OSM_WORD = re.compile(rf"\b({'|'.join(_OSM_MONTHS)})\b(?: (\d\d)\b(?!:))?|\b({'|'.join(_OSM_WEEKDAYS)})\b")
+_OSM_WORD = re.compile(rf"\b({'|'.join(MONTHS)})\b(?: (\d\d)\b(?!:))?|\b({'|'.join(WEEKDAYS)})\b")
 _LONGEST_QUOTE = 200
 
 
@@ -78,7 +76,7 @@ class Wording:
             return self.say("hour" if number == 60 else "hours", number=f"{number / 60:g}")
         if field == "distance":
             return self.say("km", number=f"{round(number, 2 if number < 1 else 1):,g}")
-        return _clock(int(number)) if field in ("opens", "closes") else f"{number:,.12g}"
+        return spell_time(int(number)) if field in ("opens", "closes") else f"{number:,.12g}"
 
     def currency(self, code: str) -> str:
         return str(self.language.phrases["currencies"].get(code, code))
@@ -96,8 +94,8 @@ class Wording:
 
         def spelt(found: re.Match[str]) -> str:
             if found[3]:
-                return self.day(Day(weekday=_OSM_WEEKDAYS.index(found[3])))
-            return self.day(Day(month=_OSM_MONTHS.index(found[1]) + 1, day=int(found[2]) if found[2] else None))
+                return self.day(Day(weekday=WEEKDAYS.index(found[3])))
+            return self.day(Day(month=MONTHS.index(found[1]) + 1, day=int(found[2]) if found[2] else None))
 
         text = _OSM_WORD.sub(spelt, re.sub(r'(?: open)? "([^"]*)"', r" (\1)", osm))
         for word, phrase in self.language.phrases["osm"].items():
@@ -109,7 +107,7 @@ class Wording:
         spans = stretches(schedule, day)
         if not all(sure for _, _, sure in spans):
             return None
-        return self.listed(f"{_clock(start)}-{_clock(end)}" for start, end, _ in spans)
+        return self.listed(f"{spell_time(start)}-{spell_time(end)}" for start, end, _ in spans)
 
     def day(self, day: Day) -> str:
         phrases: Any = self.language.phrases["calendar"]
@@ -179,7 +177,7 @@ class Wording:
     def _when(self, asked: Open) -> str:
         if asked.now:
             return self.say("now")
-        start, end = _clock(asked.start), _clock(asked.end)
+        start, end = spell_time(asked.start), spell_time(asked.end)
         if asked.end - asked.start == DAY_MINUTES:
             time = self.say("all_day") if asked.throughout else ""
         else:
@@ -208,8 +206,3 @@ class Wording:
 
     def quoted(self, texts: Sequence[str]) -> str:
         return self.listed(self.say("quoted", text=text) for text in texts)
-
-
-def _clock(minute: int) -> str:
-    hour, minute = divmod(minute - DAY_MINUTES * (minute > DAY_MINUTES), 60)
-    return f"{hour:02}:{minute:02}"

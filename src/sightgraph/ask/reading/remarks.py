@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sightgraph.ask.subjects import OF_A_PLACE, is_kind, is_search
-from sightgraph.ask.tokens import Token, has
+from sightgraph.ask.reading.subjects import OF_A_PLACE, is_search
+from sightgraph.ask.tokens import Token, has, is_kind
 
 _ASKING = ("yesno", "ask", "which", "where", "when", "count")
 _AROUND = ("near", "nearby", "around")

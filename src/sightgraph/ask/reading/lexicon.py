@@ -17,6 +17,7 @@ from sightgraph.ask.values import Values
 from sightgraph.core.areas import area_key
 from sightgraph.core.categories import Category, find_category
 from sightgraph.core.chinese import HAN, readings
+from sightgraph.core.names import suggest
 from sightgraph.core.periods import Period, find_period
 from sightgraph.graph.ontology import ATTRACTION, BUILT_IN, NEAR, PRAISED_FOR, USER, identity
 from sightgraph.recommend.filters import with_subcategories
@@ -25,7 +26,7 @@ _BRACKET = re.compile(r"[(（\[【]([^()（）\[\]【】]*)[)）\]】]")
 _LONGEST_VALUE = 40
 # Only so many of the best known places go by a name without its ending: 天坛, but not 儿童 for any 儿童公园.
 _WELL_KNOWN = 1_200
-_MOST_NEAREST = 20
+_MOST_NEAREST, _CITIES_OFFERED = 20, 3
 
 
 class Lexicon:
@@ -156,6 +157,14 @@ class Lexicon:
             return None
         best = min(found)[0]
         return self._has(entity for rank, entity in found if rank == best)
+
+    def cities_like(self, name: str) -> list[int]:
+        """The cities that are spelt most like the name, and then those with most attractions."""
+        cities = np.flatnonzero(self.graph.of_kind("city")).tolist()
+        cities.sort(key=lambda city: -len(self.values.members(city)))
+        by_label = {label: city for city in reversed(cities) for label in self.graph.labels[city]}
+        alike = [by_label[label] for label in suggest(name, by_label, _CITIES_OFFERED)]
+        return list(dict.fromkeys([*alike, *cities]))[:_CITIES_OFFERED]
 
     def is_whole_area(self, key: str) -> bool:
         """Whether the name has its rank, as 西湖区 has."""

@@ -1,21 +1,19 @@
 """Running a query through the planner."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from datetime import date, timedelta
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from sightgraph.ask.advising import language_of_reasons
+from sightgraph.ask.answering.advising import language_of_reasons
+from sightgraph.ask.answering.lists import matches
+from sightgraph.ask.answering.replies import Replies
 from sightgraph.ask.answers import Answer
-from sightgraph.ask.lists import matches
-from sightgraph.ask.query import AnyOf, Condition, Day, Has, Is, Named, Not, Open, Query, Range, is_area, leaves
-from sightgraph.ask.replies import Replies
-from sightgraph.ask.tokens import Token, at, has, unspent, where
+from sightgraph.ask.query import AnyOf, Condition, Day, Has, Is, Named, Not, Open, Query, Range, leaves
 from sightgraph.core.errors import ConfigError, NotFoundError
-from sightgraph.core.hours import DAY_MINUTES
+from sightgraph.core.hours import DAY_MINUTES, spell_time
 from sightgraph.plan.request import MOST_LISTED
 from sightgraph.plan.trip import Trip
 
@@ -25,25 +23,6 @@ _TASTES = ("category", "dynasty", "praised_for")
 _HALF_DAY = Range("visit_minutes", high=240)
 # "In the morning" does not ask to set out at dawn.
 _EARLIEST = 8 * 60
-
-
-def with_trip_words(query: Query, tokens: Sequence[Token]) -> Query:
-    """Words that mean nothing in other questions: "only museums", and "starting from" a place."""
-    for position, token in enumerate(tokens):
-        if token[:2] == ("filler", "only"):
-            beside = at(unspent(tokens[position:]), 0), at(tokens, position - 1)
-            if any(each.kind == "condition" and not is_area(each.value) for each in beside):
-                query = replace(query, exclusive=True)
-    for position in where(tokens, "place"):
-        lead = list(takewhile(_leads_to_a_name, reversed(tokens[:position])))
-        words, place = [each.value for each in lead], tokens[position].places[0]
-        if place in query.places and (has(lead, "from") or "stay" in words or ("start" in words and has(lead, "at"))):
-            return replace(query, base=place, places=tuple(each for each in query.places if each != place))
-    return query
-
-
-def _leads_to_a_name(token: Token) -> bool:
-    return token.kind in ("filler", "at", "from")
 
 
 def planned(replies: Replies, query: Query, plan: Plan, about: int | None) -> Answer:
@@ -167,7 +146,7 @@ class _Wishes:
             return True
         if asked.end - start <= 1:
             return False
-        self.options["hours"] = "-".join(f"{each // 60:02}:{each % 60:02}" for each in (start, asked.end))
+        self.options["hours"] = "-".join(map(spell_time, (start, asked.end)))
         return True
 
 
