@@ -19,7 +19,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.store.database import open_store
 from sightgraph.store.identities import Mains
 from sightgraph.store.snapshot import load_snapshot, save_snapshot
-from sightgraph.store.store import Store
+from sightgraph.store.store import Revision, Store
 
 
 def load_places(folder: Path) -> Places:
@@ -82,19 +82,23 @@ class GraphLoader:
             revision = store.revision()
             will_do = any_reviews and revision.catalogue == self._catalogue
             if self._held is None or (self._held[0] != revision.data and not will_do):
-                key = f"{revision.catalogue} {_code_fingerprint()}"
+                key = cache_key(revision)
                 cached = load_snapshot(self._folder, key)
                 if cached is None or (cached[0] != revision.data and not (self.pinned or any_reviews)):
-                    cached = revision.data, _build(store)
+                    cached = revision.data, stored_graph(store)
                     save_snapshot(self._folder, key, *cached)
                 self._held, self._catalogue = cached, revision.catalogue
             return self._held
 
 
-def _build(store: Store) -> Graph:
+def stored_graph(store: Store) -> Graph:
     attractions, reviews = stored_attractions(store), merge_reviews(store.reviews(with_text=True))
     facts = standing(store.facts.read(), attractions, reviews) if store.facts.origins() else None
     return build_graph(attractions, reviews, store.triples(), facts)
+
+
+def cache_key(revision: Revision) -> str:
+    return f"{revision.catalogue} {_code_fingerprint()}"
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sightgraph.assemble.loader import _build, _code_fingerprint
+from sightgraph.assemble.loader import cache_key, stored_graph
 from sightgraph.core.errors import StoreError
 from sightgraph.core.model import TrainedModel
 from sightgraph.core.names import counted
@@ -42,7 +42,7 @@ def check(folder: Path) -> list[Finding]:
     with open_store(folder) as store:
         revision = store.revision()
         try:
-            graph = _build(store)
+            graph = stored_graph(store)
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             return [Finding(FILE, f"no graph can be built from it: {error!r}", MEND)]
     findings = [Finding(CACHE, fault, "Delete it: it is built again.") for fault in _of_cache(folder, revision, graph)]
@@ -59,7 +59,7 @@ def _of_cache(folder: Path, revision: Revision, graph: Graph) -> Iterator[str]:
     if not (folder / CACHE).exists():
         return
     try:
-        cached = read_snapshot(folder, f"{revision.catalogue} {_code_fingerprint()}")
+        cached = read_snapshot(folder, cache_key(revision))
     except StoreError as error:
         yield f"it cannot be read: {error.__cause__}"
     else:
