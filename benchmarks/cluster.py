@@ -88,10 +88,11 @@ def main() -> None:
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        if (project := given.project) is None:
+        project = given.project or folder / "project"
+        if not given.project:
             generate(folder)
             for kind in "attractions", "reviews":
-                sightgraph(project := folder / "project", "import", kind, folder / f"{kind}.csv")
+                sightgraph(project, "import", kind, folder / f"{kind}.csv")
         compare(folder, project, given.model, given.k, given.rounds)
 
 

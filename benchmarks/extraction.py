@@ -26,12 +26,19 @@ from sightgraph.core.progress import silent
 from sightgraph.core.records import Attraction, Fact, Review
 from sightgraph.extract.facts import extract_facts
 from sightgraph.extract.tagging import open_tagger
+from sightgraph.graph.graph import Graph
 
 FACTS, COMMENT_FACTS = 120, 40
 
 
 def is_held_out(attraction: Attraction) -> bool:
     return zlib.crc32(attraction.name.encode()) % 3 == 0
+
+
+def facts_in(graph: Graph, attractions: list[Attraction], reviews: list[Review]) -> list[Fact]:
+    """What the dictionary tagger finds in the descriptions and in these reviews. Nothing is stored."""
+    tagger = open_tagger("dictionary", lambda: (graph, attractions))
+    return extract_facts(graph, attractions, reviews, {}, tagger, silent)
 
 
 def compare_periods(facts: list[Fact], by_id: dict[str, Attraction]) -> None:
@@ -50,9 +57,8 @@ def compare_periods(facts: list[Fact], by_id: dict[str, Attraction]) -> None:
 def descriptions(folder: Path, seed: int | None) -> None:
     graph = GraphLoader(folder).load()[1]
     attractions = Catalogue(folder, graph).all()
-    by_id, tagger = {each.id: each for each in attractions}, open_tagger("dictionary", lambda: (graph, attractions))
-    start = time.process_time()
-    facts = extract_facts(graph, attractions, [], {}, tagger, silent)
+    by_id, start = {each.id: each for each in attractions}, time.process_time()
+    facts = facts_in(graph, attractions, [])
     described = sum(bool(each.description) for each in attractions)
     print(f"{len(facts):,} facts from {described:,} descriptions in {time.process_time() - start:.0f} s of CPU time")
     from_qunar = {row.record.description for row in rows_of(folder) if row.catalogue == "qunar"}
@@ -84,16 +90,13 @@ def comments(path: Path, seed: int) -> None:
     with path.open(encoding="utf-8-sig", newline="") as file:
         reviews = [Review(row[0], "1", comment=row[1]) for at, row in enumerate(csv.reader(file)) if at % 3]
     attractions = [Attraction("1", (path.stem,), city="南京")]
-    graph = build_graph(attractions, [], [])
-    facts = extract_facts(
-        graph, attractions, reviews, {}, open_tagger("dictionary", lambda: (graph, attractions)), silent
-    )
+    facts = facts_in(build_graph(attractions, [], []), attractions, reviews)
     print(f"\n{COMMENT_FACTS} of {len(facts)} facts from {len(reviews)} comments")
     for number, fact in enumerate(random.Random(seed).sample(facts, min(len(facts), COMMENT_FACTS)), 1):
         print(number, fact.relation, fact.value, "|", fact.sentence)
 
 
-if __name__ == "__main__":
+def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--project", type=Path, help="keep the graph here, or use the one that is here")
     parser.add_argument("--seed", type=int)
@@ -105,3 +108,7 @@ if __name__ == "__main__":
         descriptions(project, given.seed)
     if given.seed is not None and "SIGHTGRAPH_DATA" in os.environ:
         comments(Path(os.environ["SIGHTGRAPH_DATA"], "messy", "东南大学.csv"), given.seed)
+
+
+if __name__ == "__main__":
+    main()

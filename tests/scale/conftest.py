@@ -23,14 +23,24 @@ class Cluster:
         self.scheduler = self._start("scheduler", "--port", 0, "--scheduler-file", "address", *options)
         self.address = json.loads(self._wait(self.scheduler, "address", ending="}"))["address"]
 
-    def add_worker(self, preload="watch", path=()):
-        options = "--nthreads", 1, "--no-nanny", "--memory-limit", 0, "--local-directory", ".", "--preload", preload
+    def add_worker(self, preload="watch", path=(), memory=0):
+        options = (
+            "--nthreads",
+            1,
+            "--no-nanny",
+            "--memory-limit",
+            memory,
+            "--local-directory",
+            ".",
+            "--preload",
+            preload,
+        )
         self.workers.append(worker := self._start("worker", self.address, *options, path=path))
         return worker
 
-    def wait_for_workers(self):
+    def wait_for_workers(self, logged="Registered to"):
         for worker in self.workers:
-            self._wait(worker, "log", "Registered to")
+            self._wait(worker, "log", logged)
 
     def kill(self, process):
         process.kill()

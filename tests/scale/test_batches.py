@@ -47,7 +47,7 @@ def test_a_stale_model_is_warned_of_once(fill, caplog):
 
 
 def test_a_rerun_replaces_its_own_files_and_no_others(sample, files_in):
-    (out := Path("a [1]*")).mkdir()
+    (out := Path("a [1]*::b")).mkdir()
     others = {"part-00000.parquet": b"theirs", "sightgraph-000000.parquet.bak": b"kept", "_sightgraph-drafts-x": b""}
     for name, content in others.items():
         (out / name).write_bytes(content)

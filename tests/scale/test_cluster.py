@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from distributed import Client, Security
 
-from sightgraph import Project, SightgraphError
+from sightgraph import Project, SightgraphError, StoreError
 from sightgraph.core.progress import silent
 from sightgraph.scale.cluster import connected
 
@@ -69,7 +69,7 @@ def test_workers_write_to_a_server_and_its_password_is_shown_nowhere(cluster, sa
 
 
 def test_a_place_that_the_workers_do_not_share_is_refused(cluster, sample):
-    with pytest.raises(SightgraphError, match="a worker does not see the same place"):
+    with pytest.raises(StoreError, match="a worker does not see the same place"):
         sample.write_recommendations("memory://unshared", ["food-1"], scheduler=cluster.address)
 
 
@@ -94,8 +94,8 @@ def test_an_evaluation_and_its_trials_give_the_same_figures(cluster, sample, cli
 
 
 def test_texts_give_the_same_facts_in_the_same_order(cluster, fill, cli, write):
-    sights = [f"{n},云岭{n}寺,西安,云岭{n}寺位于西安市长安区，始建于{'唐宋明'[n % 3]}代。" for n in range(700)]
-    comments = [f"u{n},{n},5,{['风景很美', '很适合带孩子', '人太多了'][n % 3]}" for n in range(600)]
+    sights = [f"{n},云岭{n}寺,西安,云岭{n}寺位于西安市长安区，始建于{'唐宋明'[n % 3]}代。" for n in range(40)]
+    comments = [f"u{n},{n % 40},5,{['风景很美', '很适合带孩子', '人太多了'][n % 3]}" for n in range(500)]
     here = fill(
         "\n".join(["id,name,city,description", *sights]), "\n".join(["user,attraction,rating,comment", *comments])
     )

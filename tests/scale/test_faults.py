@@ -103,6 +103,14 @@ def test_a_worker_without_sightgraph_that_joins_mid_job(cluster, error_after, wr
     assert "cannot run sightgraph" in error_after(join, cluster.address)
 
 
+def test_a_worker_with_too_little_memory(cluster, sample, monkeypatch):
+    cluster.add_worker(memory="10MB")
+    cluster.wait_for_workers("Pausing worker")
+    monkeypatch.setenv(TIMEOUT, "1")
+    with pytest.raises(SightgraphError, match=r"Every worker has been paused for 3 s for lack of memory"):
+        sample.write_recommendations("lists", scheduler=cluster.address)
+
+
 def test_a_part_that_kills_its_workers(cluster, watch):
     cluster.add_worker()
     cluster.wait_for_workers()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import product
 
 import numpy as np
 from scipy.linalg import inv
@@ -37,24 +37,33 @@ def rp3beta(graph: Graph, neighbours: int, alpha: float, beta: float) -> Spread:
 
 
 def _nearest(graph: Graph, fans: Sparse, neighbours: int, divisor: Callable[[int, Indices], Floats]) -> Spread:
-    """Each place keeps only its strongest neighbours, so that memory grows with the catalogue, not its square."""
+    """Each place keeps only its strongest neighbours, found once a tested user is seen to like it."""
     count, likes = graph.attraction_count, graph.fans.T.tocsr().astype(fans.dtype)
-    # Every product costs a pass over the catalogue, so blocks are cut by the neighbours that rows can have.
-    most = np.minimum(graph.fans @ np.diff(likes.indptr), count).cumsum()
-    starts = np.unique(most // BLOCK_CELLS, return_index=True)[1].tolist()
-    columns, values = [], []
-    for start, stop in pairwise([*starts, count]):
-        shared = csr_array(fans[start:stop] @ likes)
-        for row in range(shared.shape[0]):
+    most = np.minimum(graph.fans @ np.diff(likes.indptr), count)
+    found: dict[int, tuple[Indices, Floats]] = {}
+
+    def find(places: Indices) -> None:
+        shared = csr_array(fans[places] @ likes)
+        for row, place in enumerate(places.tolist()):
             span = slice(*shared.indptr[row : row + 2])
             others = shared.indices[span]
-            weights = shared.data[span] / divisor(start + row, others) * (others != start + row)
+            weights = shared.data[span] / divisor(place, others) * (others != place)
             best = np.argpartition(-weights, neighbours)[:neighbours] if len(others) > neighbours else slice(None)
-            columns.append(others[best])
-            values.append(weights[best].astype(np.float32))
-    offsets = np.cumsum([0, *map(len, columns)])
-    table = csr_array((np.concatenate(values), np.concatenate(columns), offsets), (count, count))
-    return lambda liked, attractions: (liked @ table).toarray().take(attractions, axis=1)
+            found[place] = others[best].copy(), weights[best].astype(np.float32)
+
+    def spread(liked: Sparse, attractions: Indices) -> Floats:
+        if not len(places := np.unique(liked.indices)):
+            return np.zeros((liked.shape[0], len(attractions)), np.float32)
+        new = places[[place not in found for place in places.tolist()]]
+        # Every product costs a pass over the catalogue, so runs are cut by the neighbours that places can have.
+        for run in np.split(new, np.flatnonzero(np.diff(most[new].cumsum() // BLOCK_CELLS)) + 1):
+            find(run)
+        columns, values = zip(*(found[place] for place in places.tolist()), strict=True)
+        offsets = np.cumsum([0, *map(len, columns)])
+        table = csr_array((np.concatenate(values), np.concatenate(columns), offsets), (len(places), count))
+        return np.asarray((liked[:, places] @ table).toarray().take(attractions, axis=1))
+
+    return spread
 
 
 def ease(graph: Graph, penalty: float) -> Spread:

@@ -37,15 +37,15 @@ class _Delivery:
     """
 
     def __init__(self, connection: Connection, shared: object) -> None:
-        self._connection, self.shared, self.name = connection, shared, f"parcel-{uuid4().hex}"
-        self._parcel = connection.submit(Parcel, self.name, pack(shared), priority=_FIRST)
+        self._connection, self.shared, self.name = connection, shared, uuid4().hex
+        self._parcel = connection.submit(Parcel, f"parcel-{self.name}", pack(shared), priority=_FIRST)
         self._copies: dict[str, Future[Parcel]] = {}
 
     def reach_everyone(self) -> None:
         """Order a copy for each worker that has none. Until it is there, that worker hands its parts back."""
         self._copies = {worker: self._copies.get(worker) or self._copy(worker) for worker in self._connection.workers}
         for copy in self._copies.values():
-            if copy.status == "error":
+            if copy.status in ("error", "cancelled"):
                 self._connection.result(copy)
 
     def _copy(self, worker: str) -> Future[Parcel]:

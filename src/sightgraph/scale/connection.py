@@ -98,7 +98,8 @@ class Connection:
 
     def _look(self) -> None:
         """Count the workers, and check those that are new."""
-        workers: dict[str, int] = self._ask(self._client.nthreads)
+        states = self._ask(lambda: self._client.scheduler.identity(n_workers=-1))["workers"]
+        workers = {worker: state["nthreads"] for worker, state in states.items()}
         if new := sorted(workers.keys() - self.workers.keys()):
             replies = self._ask(lambda: self._client.run(versions, workers=new, on_error="return"))
             for worker, found in replies.items():
@@ -108,13 +109,16 @@ class Connection:
                 else:
                     _check(f"The worker at {worker}", found)
         self.workers, self._last_look = workers, time.monotonic()
-        if workers:
+        if not all(_is_stuck(states[worker]) for worker in workers):
             self._last_worker = self._last_look
         elif self._last_look - self._last_worker >= self._seconds:
-            raise ClusterError(
-                f"The scheduler at {self._address} has had no workers for {self._seconds:g} s. "
-                f"Start one with: dask worker {self._address}. To wait longer, set {TIMEOUT}."
+            fault = (
+                f"Every worker has been paused for {self._seconds:g} s for lack of memory. Raise its --memory-limit."
+                if workers
+                else f"The scheduler at {self._address} has had no workers for {self._seconds:g} s. "
+                f"Start one with: dask worker {self._address}."
             )
+            raise ClusterError(f"{fault} To wait longer, set {TIMEOUT}.")
 
     def _ask(self, call: Callable[[], Any]) -> Any:
         self._check_running()
@@ -172,6 +176,11 @@ def _own_loop() -> Iterator[asyncio.AbstractEventLoop]:
     finally:
         loop.call_soon_threadsafe(ended.set)
         thread.join(_CLOSING_SECONDS)
+
+
+def _is_stuck(worker: dict[str, Any]) -> bool:
+    """Dask pauses a worker near its limit of memory. Only the end of a task would free any."""
+    return worker["status"] == "paused" and not worker["metrics"].get("task_counts", {}).get("executing")
 
 
 def _check(who: str, found: dict[str, str] | Exception) -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import uuid4
 
-from fsspec import AbstractFileSystem, get_filesystem_class
+from fsspec import AbstractFileSystem, filesystem, get_filesystem_class
 from fsspec.core import url_to_fs
 
 from sightgraph.core.errors import ConfigError, SightgraphError, StoreError
@@ -95,8 +95,10 @@ class Destination:
     @contextmanager
     def _opened(self) -> Iterator[tuple[AbstractFileSystem, str]]:
         try:
-            # Other machines change the folder, and a connection may be neither shared by threads nor left idle.
-            files, root = url_to_fs(self.url, skip_instance_cache=True, use_listings_cache=False)
+            # A connection may be neither shared by threads nor left idle, and other machines change the folder.
+            is_url = "://" in self.url
+            files, root = url_to_fs(self.url, skip_instance_cache=True) if is_url else (filesystem("file"), self.url)
+            files.invalidate_cache()
             yield files, root.rstrip("/")
         except SightgraphError:
             raise
@@ -129,6 +131,9 @@ def _names(files: AbstractFileSystem, folder: str) -> list[str]:
 
 def _remove_folder(files: AbstractFileSystem, folder: str) -> None:
     """File by file, since `rm` would read brackets and stars in the path as a pattern."""
+    if _BEGUN in _names(files, folder):
+        # This goes first, so that tasks which still run add nothing.
+        files.rm_file(f"{folder}/{_BEGUN}")
     for name in _names(files, folder):
         files.rm_file(f"{folder}/{name}")
     if files.exists(folder):

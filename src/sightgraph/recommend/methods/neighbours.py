@@ -1,7 +1,8 @@
 """Eq. 11 of the KG-CF paper, which kg-cf and both collaborative baselines share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -36,13 +37,15 @@ class NeighbourScorer:
     counts as 0. Attractions that tie for the k-th place all count.
 
     `similarity` maps (m,) and (n,) attractions to (m, n). `weigh` gives named parts of W for each visit.
-    `trust` says how far the similarity rests on facts and on visits, as two shares.
+    `trust` says how far the similarity rests on facts and on visits, as two shares. `similarity_from` is `similarity`
+    with its first attractions given in advance, where that makes a pass over the whole catalogue cheaper.
     """
 
     similarity: Callable[[Indices, Indices], Floats]
     neighbours: int
     trust: tuple[float, float]
     weigh: Callable[[Visits], dict[str, Floats]] = equal_weights
+    similarity_from: Callable[[Indices], Callable[[Indices], Floats]] | None = None
 
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         weights = self._weights(histories) * histories.strengths * histories.liked
@@ -53,16 +56,16 @@ class NeighbourScorer:
         short = histories.keep(in_short)
         visited, positions = np.unique(short.attractions, return_inverse=True)
         by_user = csr_array((weights[in_short], positions, short.offsets), (len(short), len(visited)))
-        for columns in _slices(len(visited), len(attractions)):
-            scores[:, columns] = np.asarray(by_user @ self.similarity(visited, attractions[columns]))
+        for columns, similarities in self._slices(visited, attractions):
+            scores[:, columns] = np.asarray(by_user @ similarities)
         for row in np.flatnonzero(is_long).tolist():
             span = histories.span(row)
-            for columns in _slices(span.stop - span.start, len(attractions)):
-                scores[row, columns] = weights[span] @ self._nearest(histories.attractions[span], attractions[columns])
+            for columns, similarities in self._slices(histories.attractions[span], attractions):
+                scores[row, columns] = weights[span] @ self._nearest(similarities)
         return scores
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
-        similarities = self._nearest(history.attractions, attractions)
+        similarities = self._nearest(self.similarity(history.attractions, attractions))
         terms = {
             name: (weights * history.strengths * history.liked)[:, None] * similarities
             for name, weights in self.weigh(history).items()
@@ -74,7 +77,7 @@ class NeighbourScorer:
     def predict(self, history: Visits, attractions: Indices) -> Floats:
         """One user's ratings of the attractions; NaN where none of the rated attractions is similar."""
         rated = history.keep(~np.isnan(history.ratings))
-        similarities = self._nearest(rated.attractions, attractions)
+        similarities = self._nearest(self.similarity(rated.attractions, attractions))
         terms = self._weights(rated)[:, None] * similarities
         totals = terms.sum(axis=0)
         return np.asarray(rated.ratings @ terms / np.where(totals > 0, totals, np.nan))
@@ -82,17 +85,17 @@ class NeighbourScorer:
     def _weights(self, histories: Visits) -> Floats:
         return np.asarray(np.sum(list(self.weigh(histories).values()), axis=0), np.float32)
 
-    def _nearest(self, visited: Indices, attractions: Indices) -> Floats:
-        """(visited, attractions) of one user's similarities, 0 beyond the k nearest."""
-        similarities = self.similarity(visited, attractions)
-        if len(visited) > self.neighbours:
+    def _nearest(self, similarities: Floats) -> Floats:
+        """One user's similarities, (visited, attractions), set to 0 beyond the k nearest."""
+        if len(similarities) > self.neighbours:
             by_column = similarities.T.copy()
             by_column.partition(-self.neighbours)
             similarities *= similarities >= by_column[:, -self.neighbours].copy()
         return similarities
 
-
-def _slices(rows: int, columns: int) -> list[slice]:
-    """Runs of columns whose similarities fit in the processor's cache."""
-    width = max(1, CACHED_CELLS // max(rows, 1))
-    return [slice(start, start + width) for start in range(0, columns, width)]
+    def _slices(self, visited: Indices, attractions: Indices) -> Iterator[tuple[slice, Floats]]:
+        """Runs of the attractions, with their similarities, which fit in the processor's cache."""
+        similarity = self.similarity_from(visited) if self.similarity_from else partial(self.similarity, visited)
+        width = max(1, CACHED_CELLS // max(len(visited), 1))
+        for start in range(0, len(attractions), width):
+            yield slice(start, start + width), similarity(attractions[start : start + width])
