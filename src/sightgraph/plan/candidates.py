@@ -147,7 +147,7 @@ def _ranked(
 
 def _worths(scores: Sequence[float], renowns: Floats) -> list[float]:
     """By rank, since each model's scores have a scale of their own. Equal scores share their ranks' worth."""
-    factors = np.sqrt(renowns / max(np.median(renowns[:_LEADING]), 1)).clip(1, _UNMISSABLE_FACTOR)
+    factors = np.sqrt(renowns / max(float(np.median(renowns[:_LEADING])), 1)).clip(1, _UNMISSABLE_FACTOR)
     factors[:_UNMISSABLE] = _UNMISSABLE_FACTOR
     worths = factors * (_LEAST_WORTH + _HALF_WORTH_RANK / (_HALF_WORTH_RANK + np.arange(len(scores))))
     ties = np.unique(scores, return_inverse=True)[1]
