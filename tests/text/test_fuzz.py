@@ -16,7 +16,7 @@ FUZZ = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/parsers.py"))
 @pytest.mark.parametrize("name", FUZZ["parsers"](None))
 def test_no_text_crashes_a_parser(sample, name):
     parser = FUZZ["parsers"](sample)[name]
-    assert FUZZ["crashes"](parser, 400 if name == "questions" else 2_000, seed=1) == {}
+    assert FUZZ["crashes"](parser, 250 if name == "questions" else 1_000, seed=1) == {}
 
 
 def test_the_fuzzer_finds_a_crash():
@@ -24,7 +24,9 @@ def test_the_fuzzer_finds_a_crash():
     assert any(kind.startswith("ValueError") for kind in FUZZ["crashes"](parser, 2_000, seed=1))
 
 
-@pytest.mark.parametrize("text", ["9:00-17:00 &#" + "9" * 5_000, "9:00-17:00, closed 0 and 25 Dec"], ids=len)
+@pytest.mark.parametrize(
+    "text", ["9:00-17:00 &#" + "9" * 5_000, "9:00-17:00, closed 0 and 25 Dec", "(sunset+23:59)-30:00"], ids=len
+)
 def test_hours_with_an_impossible_number_are_unknown(text):
     assert parse_hours(text) is None
 

@@ -27,6 +27,8 @@ _SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|^(?:closed|off) 
 # The library also accepts these, but their writer did not mean OSM: a rule without days, which cancels all before
 # it; spaces within a span or between two; a day's or month's longer name.
 _PROSE = re.compile(r"; ?\d\d?:\d\d|:\d\d(?: -|- | \d)|[;,] ?$|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)|[^ -~]")
+# No place means this, and the library may panic on it.
+_LONG_AFTER_SUN = re.compile(r"(?:sunset|dusk) ?\+ ?0?[4-9]:|(?:sunrise|sunset|dawn|dusk) ?\+ ?[1-4]\d:")
 _SHORT_HOUR = re.compile(r"(?<![\d:])(?=\d:\d\d)")
 
 
@@ -50,7 +52,7 @@ def parse_hours(text: str) -> str | None:
 
 def _is_valid(hours: str) -> bool:
     # The library cannot take a lone surrogate.
-    return hours.isprintable() and validate(hours)
+    return hours.isprintable() and not _LONG_AFTER_SUN.search(hours) and validate(hours)
 
 
 def _read(text: str) -> str:
