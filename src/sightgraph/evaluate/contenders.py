@@ -92,8 +92,9 @@ def _fit(graph: Graph, name: str, seed: int, settings: Settings, progress: Progr
 
 
 def _tuned_baseline(baseline: Baseline, training: Training, progress: Progress) -> Fitted:
+    def quality(settings: dict[str, float]) -> float:
+        return training.quality(lambda graph: baseline.scorer(graph, **settings))
+
     with serial_blas():
-        best = max(
-            baseline.choices(training.graph), key=lambda each: training.quality(partial(baseline.scorer, **each))
-        )
+        best = max(baseline.choices(training.graph), key=quality)
         return Fitted(baseline.scorer(training.graph, **best), best)

@@ -91,5 +91,5 @@ def _parquet(lines: Sequence[Recommendation], reasons: bool) -> bytes:
     if reasons:
         texts = [json.dumps(line.to_dict()["reasons"], ensure_ascii=False) for line in lines]
         columns["reasons"] = Array(texts, DataType.string())
-    write_parquet(RecordBatch.from_pydict(columns), file := io.BytesIO(), compression="snappy")
+    write_parquet(RecordBatch.from_pydict({**columns}), file := io.BytesIO(), compression="snappy")
     return file.getvalue()
