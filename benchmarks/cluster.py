@@ -83,7 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--project", type=Path)
     parser.add_argument("--model", default="auto")
-    parser.add_argument("-k", type=int, default=10)
+    parser.add_argument("-k", type=int, default=30, help="as in the paper")
     parser.add_argument("--rounds", type=int, default=1, help="the best of so many runs counts")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
