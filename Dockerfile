@@ -14,4 +14,4 @@ WORKDIR /data
 EXPOSE 8000
 ENTRYPOINT ["sightgraph"]
 # A container is reached only through the ports that `docker run` publishes.
-CMD ["serve", "--host", "0.0.0.0"]
+CMD ["serve", "--host", "0.0.0.0", "--allow-host", "localhost"]

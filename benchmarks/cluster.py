@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 from commands import sightgraph
 from distributed import Client
-from paper_size import generate
+from worlds import generate
 
 LOOPBACK = "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"
 AIM = 1.7

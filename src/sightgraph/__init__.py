@@ -1,6 +1,7 @@
 """Turn tourism data into a knowledge graph, and recommend attractions with reasons."""
 
 from sightgraph.core.errors import (
+    CollectError,
     ConfigError,
     InputError,
     NotFoundError,
@@ -11,6 +12,7 @@ from sightgraph.core.errors import (
 from sightgraph.project import Project
 
 __all__ = [
+    "CollectError",
     "ConfigError",
     "InputError",
     "NotFoundError",

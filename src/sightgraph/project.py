@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from sightgraph.ask.answers import Answer
     from sightgraph.ask.asker import Asker
     from sightgraph.assemble.catalogue import Catalogue
+    from sightgraph.assemble.editing import UserData
     from sightgraph.assemble.fusion.decisions import DoubtfulPair, Part
     from sightgraph.assemble.importer import ImportReport
     from sightgraph.assemble.quality import Quality
@@ -59,15 +60,18 @@ class Project:
     The folder is `path`, else $SIGHTGRAPH_PROJECT, else ./sightgraph-data. The first import creates it.
     Wherever a method takes data, that is a file's path, a data frame or a list of dicts.
     Notes go to the `sightgraph` logger, and `progress` hears of long jobs.
+    `cache` is another folder to keep the built graph in.
     `scheduler` is the address of a Dask cluster to do the work, with the same result.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent) -> None:
+    def __init__(
+        self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent, cache: Path | None = None
+    ) -> None:
         from sightgraph.assemble.loader import GraphLoader
 
         self.path = Path(path or os.environ.get("SIGHTGRAPH_PROJECT") or "sightgraph-data").expanduser().absolute()
         self._progress = progress
-        self._graphs = GraphLoader(self.path)
+        self.cache, self._graphs = cache, GraphLoader(self.path, cache=cache)
         self._read: Catalogue | None = None
         self._asking: Asker | None = None
 
@@ -190,6 +194,12 @@ class Project:
 
         return reviews_by(self.path, _texts(user)[0])
 
+    def export_user(self, user: str) -> UserData:
+        """A user's reviews, the triples that name them and the facts read in their comments."""
+        from sightgraph.assemble.editing import export_user
+
+        return export_user(self.path, _texts(user)[0])
+
     def erase_user(self, user: str) -> int:
         """Delete a user's reviews and triples from every source, and count them. Train again to clear the models."""
         from sightgraph.assemble.editing import erase_user
@@ -203,7 +213,7 @@ class Project:
         return add_attraction(self.path, values)
 
     def edit_attraction(self, place: str, /, **values: Any) -> None:
-        """Set some of an attraction's fields. They outrank every source, also after later imports."""
+        """Set some fields, or clear them with None. This outranks every source, also after later imports."""
         from sightgraph.assemble.editing import edit_attraction
 
         edit_attraction(self.path, self.show(place), values)
@@ -246,8 +256,9 @@ class Project:
         from sightgraph.assemble.loader import GraphLoader
         from sightgraph.recommend.models import Models
 
-        view = Project(self.path)
-        view._graphs, view._models = GraphLoader(self.path, pinned=True), Models(self.path, silent, models)
+        view = Project(self.path, cache=self.cache)
+        view._graphs = GraphLoader(self.path, pinned=True, cache=self.cache)
+        view._models = Models(self.path, silent, models)
         view._graphs.load()
         return view
 
@@ -381,7 +392,7 @@ class Project:
             shown = ([graph.places.find(each) for each in own if each not in hidden] for own in (likes, dislikes))
             history = Visits.of_newcomer(*shown)
         else:
-            history = self._history(graph, user := _texts(user)[0])
+            history = self._histories(graph, [user := _texts(user)[0]])
         allowed, stated = _allowed(graph, candidates, filters), find_tastes(graph, _texts(tastes))
         scorer = self._models.scorer(model, revision, graph)
 
@@ -407,12 +418,12 @@ class Project:
         Without reasons it is many times faster.
         """
         from sightgraph.assemble.reviews import read_users
-        from sightgraph.recommend.recommender import Recommender, Shape, user_rows
+        from sightgraph.recommend.recommender import Recommender, Shape
 
         shape, (revision, graph) = Shape(k, variety, language), self._catalogue()
         ids, allowed = graph.users if users is None else read_users(users), _allowed(graph, candidates, filters)
         recommender = Recommender(graph, self._models.scorer(model, revision, graph), allowed, shape)
-        histories = graph.visits.select(user_rows(graph, ids))
+        histories = self._histories(graph, ids)
         return recommender.lists(ids, histories, reasons=reasons, progress=self._progress)
 
     def write_recommendations(
@@ -591,13 +602,14 @@ class Project:
 
         return Models(self.path, self._progress)
 
-    def _history(self, graph: Graph, user: str) -> Visits:
-        """A pinned graph may be older than the user's last review, so there the store has the word."""
+    def _histories(self, graph: Graph, users: Sequence[str]) -> Visits:
+        """A pinned graph may be older than a user's last review, so there the store has the word."""
+        from sightgraph.assemble.loader import stored_histories
         from sightgraph.recommend.recommender import user_rows
 
-        if not self._graphs.pinned:
-            return graph.visits.select(user_rows(graph, [user]))
-        return graph.history_of(user, self.reviews_of(user))
+        if self._graphs.pinned:
+            return stored_histories(self.path, graph, users)
+        return graph.visits.select(user_rows(graph, users))
 
 
 def _workers(scheduler: str | None) -> AbstractContextManager[Workers]:

@@ -64,6 +64,34 @@ def test_an_edit_outranks_later_imports_and_fusion(fill):
     assert tower.sources["price"] == "edits"
 
 
+def test_a_cleared_value_stays_away_until_it_is_set_again(fill):
+    row = "1,Bell Tower,Xian,30 CNY,34.2,108.9,Built in the Ming dynasty."
+    project = fill(f"id,name,city,price,latitude,longitude,description\n{row}")
+    project.import_reviews([{"attraction": "1", "rating": 4}])
+    project.extract()
+    assert (project.show("1").rating, len(project.show("1").dynasty)) == (4, 1)
+    project.edit_attraction("1", price=None, latitude=None, dynasty=None, rating=None)
+    project.edit_attraction("1", phone="123456")
+    fill("id,name,city,price,latitude,longitude\nx,Bell Tower,Xian,9 CNY,34.2,108.9")
+    tower = project.show("x")
+    assert (tower.id, tower.price, tower.currency, tower.longitude, tower.rating) == ("1", None, None, None, None)
+    assert {each.relation for each in project.export("triples") if each.head == "1"} == {"city"}
+    project.edit_attraction("1", price="5 USD")
+    assert (project.show("1").price, project.show("1").currency, project.show("1").latitude) == (5, "USD", None)
+    for wrong in {"name": None}, {"prize": None}, {"latitude": None, "longitude": 5}:
+        with pytest.raises(ConfigError, match=list(wrong)[-1]):
+            project.edit_attraction("1", **wrong)
+
+
+def test_an_edit_beats_what_was_typed_for_a_part_before_merging(fill):
+    project = fill(SIGHTS)
+    for name in "Amber", "Jade":
+        project.add_attraction(id=name, name=name, rating=3, phone="123456")
+    project.merge("Amber", "Jade")
+    project.edit_attraction("Amber", rating=5, phone=None)
+    assert (project.show("Jade").rating, project.show("Jade").phone) == (5, None)
+
+
 def test_a_hidden_attraction_leaves_the_graph_and_returns_whole(fill):
     project = fill(SIGHTS, "user,attraction\nann,1\nann,2", "head,relation,tail\n2,faces,1")
     before = project.export("triples")

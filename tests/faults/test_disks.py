@@ -127,6 +127,12 @@ def test_a_read_only_project_answers_and_is_backed_up_but_refuses_writes(log, ru
     assert len(Project("restored").reviews_of("late")) == 1
 
 
+def test_a_read_only_project_lists_by_a_model_that_it_has_not_stored(runner, fresh):
+    protect((project := fresh()).path, project.path / "models")
+    ended = runner.run(project, "recommend", "--user", "u1", "--model", "item-cf", unprivileged=True)
+    assert (ended.code, "10. Sight" in ended.out, "this run only" in ended.err) == (0, True, True), ended.err
+
+
 def test_a_read_only_database_in_a_writable_folder_gets_no_files_that_would_block_later_writes(runner, fresh):
     protect((project := fresh()).path / "sightgraph.sqlite")
     assert [runner.run(project, *each, unprivileged=True).code for each in (["stats"], ["hide", "1"])] == [0, 1]

@@ -53,3 +53,8 @@ def test_categories_in_a_loop_still_make_a_tree(fill):
         "name,category\nA,Foo\nB,Bar", triples="head,relation,tail\nFoo,subcategory_of,Bar\nBar,subcategory_of,Foo"
     )
     assert sum(each.parent is None for each in project.overview().categories) == 1
+
+
+def test_a_registers_own_numbering_links_no_attractions(fill):
+    project = fill("name,批次（中文）,分类号,architect\nA,第一批,Ⅲ-1,Pei\nB,第一批,Ⅲ-1,Pei")
+    assert [each.relation for each in project.neighbours("A").edges] == ["architect"]

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sightgraph.core.errors import CellError
-from sightgraph.text.parse.prices import parse_currency, parse_price
+from sightgraph.text.parse.currencies import parse_currency
+from sightgraph.text.parse.prices import parse_price
 
 
 @pytest.mark.parametrize(

@@ -87,7 +87,8 @@ ask where | backup b.zip | check | demo | doubts | embed | evaluate | export tri
 import attractions a.csv | import reviews a.csv | import triples a.csv | mcp | merge 1 2 | parts 1 | predict a.csv
 plan --start 2027-01-01 | quality | recommend --like 1 | related 1 | restore a.zip | restore a.zip --replace | search a
 serve --port 0 | show 1 | sources | sources --remove 1 | split 1 | stats | train | ner train --out tagger
-neo4j push bolt://127.0.0.1:{port}
+neo4j push bolt://127.0.0.1:{port} | neo4j pull bolt://127.0.0.1:{port}
+collect site http://127.0.0.1:{port}/ | collect osm Xian --endpoint http://127.0.0.1:{port}/
 """
 
 
@@ -96,7 +97,7 @@ def test_every_command_refuses_a_newer_format_untouched(small, sql, cli, listing
     write("a.csv", "name,user,attraction,head,relation,tail\nA,ann,1,1,near,2")
     sql(small.path, "PRAGMA user_version = 99")
     calls = [each.split() for each in CALLS.format(port=closed_port).strip().replace("\n", "|").split("|")]
-    assert {each[0] for each in calls} == set(get_command(app).commands) - {"collect"}
+    assert {each[0] for each in calls} == set(get_command(app).commands)
     before = listing(small.path)
     outcomes = {" ".join(each): cli(*each, "--project", small.path) for each in calls}
     assert {call: each.err for call, each in outcomes.items() if each.code != 1 or "format 99" not in each.err} == {}

@@ -16,6 +16,7 @@ def files_of(folder):
 
 def test_a_replica_refuses_every_write_and_follows_a_restore(sample_copy, serving, eventually, tmp_path):
     replica = Project(shutil.copytree(sample_copy.path, tmp_path / "replica"))
+    (replica.path / "graph-cache.npz").unlink()
     before = files_of(replica.path)
     with serving(replica, "--read-only") as server:
         for path, operations in server.visitor.get("/openapi.json").json()["paths"].items():
@@ -26,6 +27,7 @@ def test_a_replica_refuses_every_write_and_follows_a_restore(sample_copy, servin
                     assert path in READING_POSTS or "read-only" in reply.json()["error"]
         assert server.visitor.get("/api/overview").json()["read_only"]
         assert server.owner.get("/api/recommendations?model=node2vec").json()["field"] == "model"
+        assert server.visitor.post("/api/plan", json={"start": "2027-05-04", "city": "Atlantis"}).status_code == 404
         assert files_of(replica.path) == before
 
         general = server.listed(user="kim")
@@ -35,6 +37,8 @@ def test_a_replica_refuses_every_write_and_follows_a_restore(sample_copy, servin
         replica.restore(tmp_path / "backup", replace=True)
         eventually(lambda: general[1] not in server.listed())
         assert server.listed(user="kim") == [each.attraction for each in sample_copy.recommend("kim")]
+        server.process.terminate()
+        assert server.process.wait(60) == 0
 
 
 def test_a_replica_makes_no_token_and_no_model(sample_copy, cli, monkeypatch):

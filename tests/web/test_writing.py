@@ -92,7 +92,9 @@ def test_a_new_attraction_is_recommended_at_once_and_can_be_edited(server):
     assert server.owner.patch(url, json={"price": "free", "opening_hours": "24/7"}).json()["open_now"] is True
     assert values["id"] in server.listed(max_price=0, category="Pagoda")
     assert server.visitor.get(url).json()["price"] == 0
-    for changes in {"opening_hours": "ask Bob"}, {"price": None}, {"timezone": "Mars/Olympus"}, {"id": "other"}:
+    assert server.owner.patch(url, json={"price": None}).json()["price"] is None
+    assert values["id"] not in server.listed(max_price=0, category="Pagoda")
+    for changes in {"opening_hours": "ask Bob"}, {"name": None}, {"timezone": "Mars/Olympus"}, {"id": "other"}:
         reply = server.owner.patch(url, json=changes)
         assert (reply.status_code, reply.json()["field"]) == (422, *changes)
 

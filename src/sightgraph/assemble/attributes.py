@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from sightgraph.assemble.cells.blanks import is_blank
 from sightgraph.assemble.entities import Edge, Entities
-from sightgraph.assemble.rows import is_blank
 from sightgraph.core.categories import classify, find_category, path_of
 from sightgraph.core.names import fold, split_values
 from sightgraph.core.periods import find_period, wider
@@ -29,7 +29,8 @@ _MOST_NUMERIC_LEVELS = 12
 _NUMERIC = re.compile(r"[\d.,:/T +-]+")
 _NOT_A_LABEL = re.compile(r"https?://|\{")
 _TRANSLATION = re.compile(r"(country|province|city|district|dynasty|category|address|description)_[a-z]{2}")
-_BOOKKEEPING = {"page", "index", "页码", "页数", "序号"}
+# A register's own numbering, perhaps with a remark in brackets: 批次（中文）.
+_BOOKKEEPING = re.compile(r"(?:page|index|页码|页数|序号|编号|分类号|批次) ?(?:\(.*\))?")
 _USUAL_SHARE = 0.8
 
 
@@ -127,7 +128,7 @@ def column_facts(attractions: Sequence[Attraction], entities: Entities) -> Itera
         is_measure = (len(counts) > _MOST_NUMERIC_LEVELS or counts.keys() <= {"0", "0.0"}) and all(
             map(_NUMERIC.fullmatch, counts)
         )
-        if is_measure or fold(heading) in _BOOKKEEPING or _TRANSLATION.fullmatch(heading):
+        if is_measure or _BOOKKEEPING.fullmatch(fold(heading)) or _TRANSLATION.fullmatch(heading):
             continue
         relation = f"{heading}_" if fold(heading) in {*BUILT_IN, ATTRACTION, USER, OTHER} else heading
         for index, label in cells:

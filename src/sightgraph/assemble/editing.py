@@ -1,15 +1,16 @@
 """Changing a project one review or attraction at a time. Each change is on disk when its function returns."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from sightgraph.assemble.attractions import default_id
+from sightgraph.assemble.cells.users import user_id
 from sightgraph.assemble.fusion.fusing import fuse
 from sightgraph.assemble.loader import stored_attractions
-from sightgraph.assemble.merge import merge_reviews, overlay
+from sightgraph.assemble.merge import merge_reviews, overlay, without
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.reading import read_files
 from sightgraph.core.checks import check_number
@@ -25,6 +26,8 @@ from sightgraph.text.parse.times import parse_time
 _DERIVED = {"classes", "other_ids", "original", "sources"}
 _PARTNERS = {"latitude": "longitude", "longitude": "latitude", "currency": "price", "price": "currency"}
 """A field that means nothing without the other, which an edit of the first therefore keeps."""
+_DEPENDANTS = {"latitude": "longitude", "longitude": "latitude", "price": "currency", "dynasty": "year"}
+"""Whatever clears or sets the first field does so to the second."""
 FIELDS = tuple(name for name in Attraction("", ("",)).to_dict() if name not in _DERIVED)
 
 
@@ -54,7 +57,7 @@ def add_review(folder: Path, review: Review) -> Review:
     except CellError as error:
         raise ConfigError(f"time: {error}.") from None
     comment = clean(review.comment or "") or None
-    review = review._replace(user=_user(review.user), time=time or None, comment=comment)
+    review = review._replace(user=user_id(review.user), time=time or None, comment=comment)
     with open_store(folder, write=True) as store:
         own = [each for each in merge_reviews(store.reviews_by(review.user)) if each.attraction == review.attraction]
         alike = sorted(own, key=lambda each: each.seconds or 0)[-1:] if review.time is None else own
@@ -72,16 +75,16 @@ def add_review(folder: Path, review: Review) -> Review:
 
 def delete_review(folder: Path, user: str, main: str) -> int:
     with open_store(folder, write=True) as store:
-        return store.edits.delete_reviews(_user(user), main)
+        return store.edits.delete_reviews(user_id(user), main)
 
 
 def reviews_by(folder: Path, user: str) -> list[Review]:
     with open_store(folder) as store:
-        return merge_reviews(store.reviews_by(_user(user)))
+        return merge_reviews(store.reviews_by(user_id(user)))
 
 
 def export_user(folder: Path, user: str) -> UserData:
-    user = _user(user)
+    user = user_id(user)
     with open_store(folder) as store:
         reviews = merge_reviews(store.reviews_by(user))
         return UserData(user, reviews, store.edits.triples_naming(user), store.edits.facts_from(user))
@@ -89,15 +92,9 @@ def export_user(folder: Path, user: str) -> UserData:
 
 def erase_user(folder: Path, user: str) -> int:
     with open_store(folder, write=True) as store:
-        count = store.edits.erase_user(_user(user))
+        count = store.edits.erase_user(user_id(user))
     empty_log(folder)
     return count
-
-
-def _user(user: str) -> str:
-    if not (cleaned := clean(user)) or not cleaned.isprintable():
-        raise ConfigError("user is blank, or holds characters that are not text.")
-    return cleaned
 
 
 def add_attraction(folder: Path, values: Mapping[str, Any]) -> str:
@@ -117,13 +114,15 @@ def add_attraction(folder: Path, values: Mapping[str, Any]) -> str:
 
 
 def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]) -> None:
-    """These values outrank every source's, now and after later imports."""
+    """These values outrank every source's, now and after later imports. None clears a field."""
     if "id" in values:
         raise ConfigError("id cannot be changed.")
     for name in (name for name, value in values.items() if isinstance(value, str | list | tuple) and not value):
-        raise ConfigError(f"{name} is empty. A value can be replaced, but not taken away.")
+        raise ConfigError(f"{name} is empty. To clear it, give null, or None in Python.")
+    cleared = _to_clear(values)
+    values = {name: value for name, value in values.items() if value is not None}
     kept = {other: getattr(current, other) for name, other in _PARTNERS.items() if name in values}
-    kept = {name: value for name, value in kept.items() if value is not None}
+    kept = {name: value for name, value in kept.items() if value is not None and name not in cleared}
     record = _cleaned(folder, {"name": current.name, **kept, **values, "id": current.id})
     # Cleaning also works things out from the name, which the owner did not ask to change.
     record = record if "dynasty" in values else replace(record, dynasty=())
@@ -132,15 +131,35 @@ def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]
             row for row in store.attractions([current.id]) if row.source.is_edits and row.attraction.id == current.id
         ]
         merged = overlay([*earlier, earlier[0]._replace(attraction=record)]) if earlier else record
-        store.edits.save_attraction(replace(merged, sources={}))
+        cleared |= earlier[0].attraction.cleared - _with_dependants(values) if earlier else set()
+        original = {name: text for name, text in merged.original.items() if text}
+        store.edits.save_attraction(without(replace(merged, original=original, sources={}), cleared))
         if {"name", "names", "wikidata"} & values.keys():
             fuse(store)
 
 
+def _to_clear(values: Mapping[str, Any]) -> set[str]:
+    cleared = _with_dependants(name for name, value in values.items() if value is None)
+    _check_fields(cleared)
+    for name in cleared & {"name", "names", "credits"}:
+        raise ConfigError(f"{name} cannot be cleared, since every name and credit is kept.")
+    for name in (name for name in cleared if values.get(name) is not None):
+        raise ConfigError(f"{name} is given a value, but goes with a field that is cleared.")
+    return cleared
+
+
+def _with_dependants(names: Iterable[str]) -> set[str]:
+    return {each for name in names for each in (name, _DEPENDANTS.get(name, name))}
+
+
+def _check_fields(names: Iterable[str]) -> None:
+    for name in set(names) - set(FIELDS):
+        raise ConfigError(f"There is no field {name!r}. The fields are: {', '.join(FIELDS)}.")
+
+
 def _cleaned(folder: Path, values: Mapping[str, Any]) -> Attraction:
     """By the import's own rules, but what they cannot read is an error here, since someone is there to fix it."""
-    for name in values.keys() - set(FIELDS):
-        raise ConfigError(f"There is no field {name!r}. The fields are: {', '.join(FIELDS)}.")
+    _check_fields(values)
     options = ImportOptions(columns={name: name for name in values}, crs="wgs84", decimal="point", source="attraction")
     (file,) = read_files(folder, "attractions", [[dict(values)]], options, Places([], [], []), silent)
     if file.problems or not isinstance(record := next(iter(file.records), None), Attraction):

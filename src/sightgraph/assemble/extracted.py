@@ -63,7 +63,8 @@ def _used(attraction: Attraction, facts: Sequence[Fact]) -> dict[str, list[Fact]
     }
     used: dict[str, list[Fact]] = {}
     for fact in facts:
-        if not getattr(attraction, fact.relation) and not (fact.relation in _AREAS and fact.sentence in at_odds):
+        is_gap = not getattr(attraction, fact.relation) and fact.relation not in attraction.cleared
+        if is_gap and not (fact.relation in _AREAS and fact.sentence in at_odds):
             own = used.setdefault(fact.relation, [])
             own += [fact] * (not own or (fact.sentence, fact.origin) == (own[0].sentence, own[0].origin))
     return used

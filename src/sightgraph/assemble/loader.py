@@ -9,9 +9,10 @@ from itertools import groupby
 from pathlib import Path
 
 from sightgraph.assemble.builder import build_graph
+from sightgraph.assemble.cells.users import user_id
 from sightgraph.assemble.extracted import standing
 from sightgraph.assemble.merge import by_id, merge_attractions, merge_reviews, overlay
-from sightgraph.core.names import clean, fold
+from sightgraph.core.names import fold
 from sightgraph.core.records import Attraction, Review
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.places import Places
@@ -57,9 +58,9 @@ def load_reviews(folder: Path) -> list[Review]:
 
 def stored_histories(folder: Path, graph: Graph, users: Sequence[str]) -> Visits:
     """As the store has them now, which may be later than the graph was built."""
-    cleaned = list(map(clean, users))
+    cleaned = list(map(user_id, users))
     with open_store(folder) as store:
-        reviews = [merge_reviews(store.reviews_by(user)) if user and user.isprintable() else [] for user in cleaned]
+        reviews = [merge_reviews(store.reviews_by(user)) for user in cleaned]
     return graph.histories_of(cleaned, reviews)
 
 
@@ -67,9 +68,11 @@ class GraphLoader:
     """Gives the graph from memory or from the cache while the data is unchanged, and builds it otherwise.
 
     One that is `pinned` keeps the first graph that it gives, which may lack the latest single reviews.
+    What it builds goes to the folder `cache` if there is one, and the project's own cache is then only read.
     """
 
-    def __init__(self, folder: Path, *, pinned: bool = False) -> None:
+    def __init__(self, folder: Path, *, pinned: bool = False, cache: Path | None = None) -> None:
+        self._cache = cache or folder
         self._folder, self.pinned = folder, pinned
         self._held: tuple[str, Graph] | None = None
         self._catalogue = ""
@@ -83,12 +86,19 @@ class GraphLoader:
             will_do = any_reviews and revision.catalogue == self._catalogue
             if self._held is None or (self._held[0] != revision.data and not will_do):
                 key = cache_key(revision)
-                cached = load_snapshot(self._folder, key)
+                cached = self._cached(key, revision.data)
                 if cached is None or (cached[0] != revision.data and not (self.pinned or any_reviews)):
                     cached = revision.data, stored_graph(store)
-                    save_snapshot(self._folder, key, *cached)
+                    save_snapshot(self._cache, key, *cached)
                 self._held, self._catalogue = cached, revision.catalogue
             return self._held
+
+    def _cached(self, key: str, revision: str) -> tuple[str, Graph] | None:
+        own = load_snapshot(self._cache, key)
+        if self._cache == self._folder or (own and own[0] == revision):
+            return own
+        shared = load_snapshot(self._folder, key)
+        return shared if own is None or (shared and shared[0] == revision) else own
 
 
 def stored_graph(store: Store) -> Graph:

@@ -20,11 +20,25 @@ def merge_attractions(versions: Iterable[Version]) -> Iterator[Attraction]:
     """One attraction for each main id, from rows that come by main id and in rising precedence."""
     for main, group in groupby(versions, key=lambda version: version.main):
         rows = list(group)
-        if all(row.attraction.id == main for row in rows):
-            yield overlay(rows)
-            continue
-        edits = [row for row in rows if row.source.is_edits]
-        yield _edited(_fused(main, overlay(rows), rows), overlay(edits)) if edits else _fused(main, overlay(rows), rows)
+        # An edit is made to the main id, so that has the last word.
+        edits = sorted((row for row in rows if row.source.is_edits), key=lambda row: row.attraction.id == main)
+        merged, cleared = overlay(rows), set[str]()
+        if any(row.attraction.id != main for row in rows):
+            merged = _edited(_fused(main, merged, rows), overlay(edits)) if edits else _fused(main, merged, rows)
+        for row in edits:
+            cleared = cleared - row.attraction.known().keys() | row.attraction.cleared
+        yield without(merged, cleared) if cleared else merged
+
+
+def without(attraction: Attraction, fields: set[str]) -> Attraction:
+    """With these fields `cleared`."""
+    blank = Attraction(attraction.id, ())
+    return replace(
+        attraction,
+        **{field: getattr(blank, field) for field in fields},
+        original={**attraction.original, **dict.fromkeys(sorted(fields), "")},
+        sources={field: source for field, source in attraction.sources.items() if field not in fields},
+    )
 
 
 def _edited(fused: Attraction, edit: Attraction) -> Attraction:
@@ -131,7 +145,11 @@ def informed(attractions: Iterable[Attraction], reviews: Iterable[Review]) -> It
         own = ratings.get(each.id, [])
         stars = [rating for rating in own if rating is not None]
         found = {"review_count": len(own), "rating": round(fmean(stars), 2) if stars else 0}
-        values: dict[str, Any] = {field: value for field, value in found.items() if value and not getattr(each, field)}
+        values: dict[str, Any] = {
+            field: value
+            for field, value in found.items()
+            if value and not getattr(each, field) and field not in each.cleared
+        }
         yield replace(each, **values, sources={**each.sources, **dict.fromkeys(values, _UNSIGNED)}) if values else each
 
 

@@ -29,7 +29,8 @@ from sightgraph.core.progress import Progress
 from sightgraph.core.records import Kind, Record, Triple
 from sightgraph.graph.places import Places
 from sightgraph.sources.notes import Notes, tell
-from sightgraph.sources.read import Data, path_of, printable, read_table
+from sightgraph.sources.read import Data, path_of, read_table
+from sightgraph.sources.text import printable
 
 log = logging.getLogger(__name__)
 

@@ -5,35 +5,20 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
-from sightgraph.assemble.cells.blanks import is_blank as is_blank
-from sightgraph.assemble.cells.blanks import is_no_value
+from sightgraph.assemble.cells.blanks import is_blank, is_no_value
 from sightgraph.assemble.columns import Columns, Layout
 from sightgraph.core.errors import CellError, InputError, Problem
 from sightgraph.core.names import fold
 from sightgraph.core.progress import Progress, silent
-from sightgraph.sources.table import MAX_CELL_CHARACTERS, Table
+from sightgraph.sources.limits import MAX_CELL_CHARACTERS
+from sightgraph.sources.table import Table
 
 T = TypeVar("T")
 
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 _TOTALS = {
-    *(
-        "total",
-        "totals",
-        "grand total",
-        "sum",
-        "合计",
-        "总计",
-        "合計",
-        "總計",
-        "計",
-        "รวม",
-        "합계",
-        "총계",
-        "summe",
-        "gesamt",
-    ),
-    *("totale", "итого", "всего", "jumlah", "tổng", "tổng cộng", "المجموع", "toplam"),
+    *("total", "totals", "grand total", "sum", "合计", "总计", "合計", "總計", "計", "รวม", "합계", "총계"),
+    *("summe", "gesamt", "totale", "итого", "всего", "jumlah", "tổng", "tổng cộng", "المجموع", "toplam"),
 }
 
 

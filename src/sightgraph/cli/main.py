@@ -23,7 +23,6 @@ from sightgraph.cli import (
     neo4j,
     planning,
     recommending,
-    service,
     serving,
     tagging,
     upkeep,
@@ -43,7 +42,7 @@ app.command()(demo.demo)
 app.command("import")(importing.import_)
 for _command in (
     *(recommending.train, recommending.recommend, recommending.related, recommending.predict),
-    *(asking.ask, planning.plan, service.serve, serving.mcp),
+    *(asking.ask, planning.plan, serving.serve, serving.mcp),
     evaluating.evaluate,
     embedding.embed,
     *(data.search, data.show, data.stats, exporting.export, data.sources, data.hide),

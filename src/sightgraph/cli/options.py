@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from sightgraph.core import names
 from sightgraph.core.errors import ConfigError
 
 FormatName = Literal["table", "json", "csv"]
@@ -25,7 +26,7 @@ Count = Annotated[int, Option("-k", metavar="N", help="How many attractions to l
 Model = Annotated[str, Option(metavar="NAME", help="auto, kg-cf, node2vec, transe-cf, item-cf, paths or popularity.")]
 Seed = Annotated[int, Option(metavar="N", help="The same data and seed give the same result.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="SETTING=VALUE", help="A setting of the model.")]
-Language = Annotated[Literal["en", "zh"], Option(help="The language of reasons and names.")]
+Language = Annotated[names.Language, Option(help="The language of reasons and names.")]
 Scheduler = Annotated[
     str | None, Option(metavar="ADDRESS", help="Let this Dask cluster do the work, as in tcp://10.0.0.5:8786.")
 ]

@@ -1,8 +1,62 @@
-"""The commands that serve the project to other programs."""
+"""The commands that serve the project: as an API and a web app, and as tools for an assistant."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from typer import Option
 
 from sightgraph.cli.options import Folder, Format
-from sightgraph.cli.terminal import opened
+from sightgraph.cli.output import print_object, say
+from sightgraph.cli.terminal import note, opened
+from sightgraph.core.errors import StoreError
 from sightgraph.core.extras import need
+from sightgraph.project import Project
+
+
+def serve(
+    port: Annotated[int, Option(metavar="N", help="The port; 0 for any that is free.")] = 8000,
+    host: Annotated[str, Option(metavar="ADDRESS", help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    tiles: Annotated[str | None, Option(metavar="URL|none", help="The map's tiles; else OpenStreetMap's.")] = None,
+    tiles_credit: Annotated[str | None, Option(metavar="TEXT", help="Whom the map credits for them.")] = None,
+    allow_origin: Annotated[list[str] | None, Option(metavar="URL", help="A site whose pages may call.")] = None,
+    allow_host: Annotated[list[str] | None, Option(metavar="NAME", help="The name that a proxy serves.")] = None,
+    rate: Annotated[
+        int | None, Option(metavar="N", help="Requests a second for a client without the token; 0 for any number.")
+    ] = None,
+    upload_mb: Annotated[int, Option(metavar="N", help="The largest file that may be uploaded.")] = 200,
+    read_only: Annotated[bool, Option("--read-only", help="Serve a replica: refuse writes, and never train.")] = False,
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """Serve the web app and the HTTP API, until Ctrl-C. $SIGHTGRAPH_TOKEN sets the owner's token."""
+    from sightgraph.web import server
+    from sightgraph.web.settings import OSM_CREDIT, OSM_TILES, Settings, is_loopback
+
+    tiles = None if tiles and tiles.lower() == "none" else tiles or OSM_TILES
+    credit = tiles_credit or OSM_CREDIT
+    settings = Settings(host, port, tiles, credit, allow_origin or (), allow_host or (), rate, upload_mb, read_only)
+    # A graph that a replica has to build is kept outside its project.
+    aside = TemporaryDirectory(prefix="sightgraph-") if read_only else nullcontext()
+    with server.bound(settings) as listener, aside as scratch:
+        cache = Path(scratch) if scratch else None
+        path = _prepared(folder, read_only, cache)
+        token, token_note = _token(path, read_only)
+
+        def announce(url: str) -> None:
+            if form == "table":
+                say(f"Serving at {url}")
+            else:
+                print_object({"url": url}, form)
+            sys.stdout.flush()
+            if token_note:
+                note(token_note)
+            if not is_loopback(host):
+                note("Other machines can connect, and the token travels unencrypted. Put an HTTPS proxy in front.")
+
+        server.serve(Project(path, cache=cache), settings, token, listener, announce)
 
 
 def mcp(folder: Folder = None, form: Format = "table") -> None:
@@ -12,3 +66,40 @@ def mcp(folder: Folder = None, form: Format = "table") -> None:
 
     with opened(folder) as project:
         serve_tools(project)
+
+
+def _token(folder: Path, read_only: bool) -> tuple[str, str | None]:
+    """The token, and what to tell the owner of it."""
+    from sightgraph.web.tokens import given_token, load_token, new_token
+
+    if token := given_token():
+        return token, None
+    if read_only:
+        # One that nobody knows, since a blank one would let everybody in.
+        return new_token(), "SIGHTGRAPH_TOKEN is not set, so only the routes without a token answer."
+    token, path = load_token(folder)
+    # Whatever is not a terminal is probably a log.
+    return token, f"The owner's token is {token}" if sys.stderr.isatty() else f"The owner's token is in {path}"
+
+
+def _prepared(folder: Folder, read_only: bool, cache: Path | None) -> Path:
+    """The project's folder, once it has a model. What was loaded for that is let go, since the server has its own."""
+    from sightgraph.store.database import exists
+    from sightgraph.store.models import ModelFiles
+
+    with opened(folder) as given:
+        project = Project(given.path, cache=cache) if cache else given
+        if not exists(project.path) or not (project.stats()["attractions"] or project.hidden()):
+            raise StoreError(
+                f"There is nothing to serve in {project.path}. Import some attractions with: sightgraph import "
+                "attractions FILE. Or try the sample with: sightgraph demo. Or name another folder with --project."
+            )
+        if read_only and "auto" not in ModelFiles(project.path).stamps():
+            raise StoreError(
+                f"{project.path} has no model, and a replica trains none. Run sightgraph train on the main project, "
+                "and copy it again."
+            )
+        if not read_only and project.stats()["attractions"]:
+            # The first list trains the model, if there is none yet.
+            project.recommend(k=1)
+    return project.path

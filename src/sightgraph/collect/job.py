@@ -13,7 +13,7 @@ from sightgraph.core.errors import CollectError, ConfigError, InputError
 from sightgraph.core.extras import need
 from sightgraph.core.progress import Progress
 from sightgraph.core.records import Kind
-from sightgraph.store.database import open_store
+from sightgraph.store.database import open_store, refuse_newer
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ def collect(
 ) -> list[ImportReport]:
     """The reports of the attractions, and of the reviews if there are any. If whole, they replace the target's last."""
     check_choice("source", source, *ENDPOINTS, "site")
+    refuse_newer(folder)
     found = _fetch(folder, source, target, options, progress)
     if not found.attractions:
         raise CollectError(f"{found.source}: found no attractions, so nothing was imported.")

@@ -2,12 +2,10 @@
 
 import logging
 import re
-import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -19,6 +17,7 @@ from sightgraph.collect.results import Row
 from sightgraph.core.categories import classify, find_category, path_of
 from sightgraph.core.geo import haversine_km
 from sightgraph.core.names import distinct, fold
+from sightgraph.core.tables import packaged_table
 from sightgraph.core.zones import country_at
 
 log = logging.getLogger(__name__)
@@ -36,7 +35,7 @@ _DETAILS = ("address", "dynasty", "year", "price", "opening_hours", "website", "
 
 @cache
 def words(package: str) -> dict[str, Any]:
-    return tomllib.loads(files(package).joinpath("words.toml").read_text(encoding="utf-8"))
+    return packaged_table(package, "words")
 
 
 @dataclass(frozen=True)

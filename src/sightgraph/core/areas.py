@@ -1,15 +1,14 @@
 """Names of countries and administrative areas, compared across spellings."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from sightgraph.core.chinese import simplified
 from sightgraph.core.names import fold
+from sightgraph.core.tables import packaged_table
 
-_TABLES = tomllib.loads(files(__package__).joinpath("areas.toml").read_text(encoding="utf-8"))
+_TABLES = packaged_table(__package__, "areas")
 _LANGUAGES = "en zh zh_Hant th ja ko es fr de pt it ru id vi ar tr nl pl hi ms"
 _LONGEST_LABEL = 80
 

@@ -1,13 +1,12 @@
 """One bilingual hierarchy of kinds of attraction. The hierarchy and its words are data, in categories.toml."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from sightgraph.core.labels import label_key
+from sightgraph.core.tables import packaged_table
 
 _LONGEST_LABEL = 200
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -50,7 +49,7 @@ def _keys(words: str) -> list[str]:
 
 @cache
 def _table() -> _Table:
-    data = tomllib.loads(files(__package__).joinpath("categories.toml").read_text(encoding="utf-8"))
+    data = packaged_table(__package__, "categories")
     words = {name: _keys(each) for name, each in data["words"].items()}
     names: dict[str, Category] = {}
     kinds: dict[str, tuple[Category, ...]] = dict.fromkeys(words["none"], ())

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from inspect import signature
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sightgraph.core.errors import ConfigError
 
@@ -14,7 +14,7 @@ T = TypeVar("T")
 def from_settings(config: type[T], settings: Mapping[str, Any], owner: str) -> T:
     """A dataclass from keyword settings; a misspelt one is refused with the list of those that exist."""
     for key in settings:
-        if key not in (known := _settings_of(config)):
+        if key not in (known := _settings_of(cast(type, config))):
             raise ConfigError(f"{owner} has no setting {key!r}. Its settings are: {', '.join(known) or 'none'}.")
     return config(**settings)
 

@@ -6,6 +6,8 @@ from functools import cache
 from typing import Any
 
 HAN = re.compile(r"[\u3400-\u9fff]")
+# An argument that is not UTF-8 has lone surrogates, which OpenCC refuses.
+_TEXT = re.compile(r"[^\ud800-\udfff]+")
 
 
 @cache
@@ -17,7 +19,7 @@ def _converter() -> Any:
 
 def simplified(text: str) -> str:
     """Traditional characters as simplified ones, so that both scripts compare equal."""
-    return str(_converter().convert(text)) if HAN.search(text) else text
+    return _TEXT.sub(lambda run: _converter().convert(run[0]), text) if HAN.search(text) else text
 
 
 def readings(character: str) -> list[str]:

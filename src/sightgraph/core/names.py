@@ -3,12 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Literal, get_args
 
+Language = Literal["en", "zh"]
 _SCRIPTS = {
     "en": re.compile(r"^[^\u0370-\u1dff\u2e80-\U0003ffff]+$"),
     "zh": re.compile(r"[\u3400-\u9fff]"),
 }
-LANGUAGES = tuple(_SCRIPTS)
+LANGUAGES: tuple[str, ...] = get_args(Language)
 
 
 def clean(text: str) -> str:

@@ -1,14 +1,13 @@
 """Dynasties and other periods of history. The periods themselves are data, in periods.toml."""
 
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from sightgraph.core.labels import label_key
+from sightgraph.core.tables import packaged_table
 
 _WORLD = "world"
 _BEFORE = re.compile(r"(?:the |(?:dynasty|kingdom|period|era|age) of |สมัย ?|ยุค ?|ราชวงศ์ ?|อาณาจักร ?|กรุง)")
@@ -40,7 +39,7 @@ class _Table(NamedTuple):
 
 @cache
 def _table() -> _Table:
-    data = tomllib.loads(files(__package__).joinpath("periods.toml").read_text(encoding="utf-8"))
+    data = packaged_table(__package__, "periods")
     table = _Table({}, {}, {}, data["successors"])
     for region, groups in data["regions"].items():
         for group, rows in groups.items():

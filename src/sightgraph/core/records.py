@@ -79,6 +79,11 @@ class Attraction:
         texts = ((name, text) for name, text in self.original.items() if name in _ATTRACTION_FIELDS)
         return {name: text for name, text in texts if getattr(self, name) in (None, ()) and text.strip("0.,-— ")}
 
+    @property
+    def cleared(self) -> set[str]:
+        """The fields whose value the owner took away, which nothing may fill in. Their original text is empty."""
+        return {name for name, text in self.original.items() if not text}
+
     def known(self) -> dict[str, Any]:
         """The fields that hold something, by name."""
         values = ((name, getattr(self, name)) for name in _ATTRACTION_FIELDS)

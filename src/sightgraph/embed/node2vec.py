@@ -32,7 +32,7 @@ class Subgraph:
 def train_node2vec(
     subgraphs: Sequence[Subgraph],
     config: Node2vecConfig,
-    seed: int,
+    seed: int | np.random.SeedSequence,
     progress: Progress = silent,
     threads: int | None = None,
     *,

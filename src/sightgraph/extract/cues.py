@@ -1,12 +1,11 @@
 """The words that signal a fact or take it back. They are data, in cues.toml and aspects.toml."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from sightgraph.core.tables import packaged_table
 from sightgraph.extract.sentences import Language, Sentence
 
 _NEVER = "(?!)"
@@ -17,7 +16,7 @@ _NEGATION_REACH = {"zh": 10, "en": 45, "th": 25}
 
 @cache
 def table(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return packaged_table(__package__, name)
 
 
 def expand(words: Mapping[str, str], language: Language) -> str:

@@ -21,7 +21,8 @@ from sightgraph.text.ner.tagger import Tagger
 LEAST_CONFIDENCE = 0.6
 
 _TASK = "Reading texts"
-_BATCH = 500
+TAGGED_TOGETHER = 500
+"""A network rounds by its batch, so runs for workers keep these whole."""
 # Praise in a poor review is more often irony, or a denial that the rules missed.
 _POOR_REVIEW = 0.75
 
@@ -55,9 +56,9 @@ def extract_facts(
     ]
     total = len(own) + len(texts)
     facts: list[Fact] = []
-    for start in range(0, len(own), _BATCH):
+    for start in range(0, len(own), TAGGED_TOGETHER):
         progress(_TASK, start, total)
-        facts += _read(own[start : start + _BATCH], tagger, atlas)
+        facts += _read(own[start : start + TAGGED_TOGETHER], tagger, atlas)
     for done, name in enumerate(sorted(texts), len(own)):
         progress(_TASK, done, total)
         passages = passages_of(name, texts[name], tagger, atlas)

@@ -17,11 +17,11 @@ from sightgraph.core.errors import NotFoundError
 from sightgraph.core.progress import Progress
 from sightgraph.core.records import COMMENT, DESCRIPTION, Attraction, Fact, Review
 from sightgraph.core.workers import Workers, runs
-from sightgraph.extract.facts import extract_facts
+from sightgraph.extract.facts import TAGGED_TOGETHER, extract_facts
 from sightgraph.extract.tagging import open_tagger
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.ontology import NEAR, PRAISED_FOR
-from sightgraph.sources.read import printable, read_text
+from sightgraph.sources.text import printable, read_text
 from sightgraph.store.database import exists, open_store
 from sightgraph.store.facts import checksum
 from sightgraph.store.identities import Mains
@@ -29,8 +29,6 @@ from sightgraph.text.ner.tagger import Tagger
 
 PathLike = str | os.PathLike[str]
 
-_TAGGED_TOGETHER = 500
-"""`extract_facts` tags so many texts at once. Runs keep these whole: a network rounds by its batch."""
 
 _one_reader = Lock()
 """A tokenizer is not for two threads at once, and the rules would only take turns anyway."""
@@ -94,7 +92,7 @@ def _own_parts(attractions: Sequence[Attraction], reviews: Sequence[Review], wor
     known = {each.id for each in attractions}
     own: list[str | Review] = [each.id for each in attractions if each.description]
     own += [each for each in reviews if each.attraction in known]
-    parts = (own[run] for run in runs(len(own), workers, _TAGGED_TOGETHER))
+    parts = (own[run] for run in runs(len(own), workers, TAGGED_TOGETHER))
     return [
         _Texts(
             {each for each in part if isinstance(each, str)}, [each for each in part if isinstance(each, Review)], {}

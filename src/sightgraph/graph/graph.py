@@ -85,9 +85,6 @@ class Graph:
         histories = ReviewLog.of_users(reviews, self.places.by_id).visits(len(users))
         return replace(histories, users=np.array([self.user_indices.get(user, -1) for user in users], int))
 
-    def history_of(self, user: str, reviews: Sequence[Review]) -> Visits:
-        return self.histories_of([user], [reviews])
-
     @cached_property
     def places(self) -> Places:
         cities: list[str | None] = [None] * self.attraction_count

@@ -1,16 +1,15 @@
 """What a place's kind suggests where the catalogue is silent. The figures are data, in kinds.toml."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sightgraph.core.arrays import Floats
 from sightgraph.core.records import Attraction
+from sightgraph.core.tables import packaged_table
 
 # Deep enough to tell a temple from a church, but not one museum from another.
 _TELLING_DEPTH = 3
@@ -32,7 +31,7 @@ class Habits(NamedTuple):
 
 @cache
 def _table() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("kinds.toml").read_text(encoding="utf-8"))
+    return packaged_table(__package__, "kinds")
 
 
 def habits_of(place: Attraction) -> Habits:

@@ -81,7 +81,7 @@ class Stop(NamedTuple):
         return None if self.latitude is None or self.longitude is None else (self.latitude, self.longitude)
 
     def to_dict(self) -> dict[str, Any]:
-        reasons = [each._asdict() | {"path": list(map(list, each.path))} for each in self.reasons]
+        reasons = [each.to_dict() for each in self.reasons]
         nested = {"reasons": reasons, "marks": list(self.marks), "leg": self.leg.to_dict()}
         row = self._asdict() | _times(self.start, self.end) | nested
         del row["foreign_price"]

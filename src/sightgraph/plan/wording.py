@@ -1,16 +1,16 @@
 """The phrases of a plan. The words themselves are data, in locales/."""
 
-import tomllib
 from datetime import date
 from functools import cache, reduce
-from importlib.resources import files
 from operator import getitem
 from typing import Any
+
+from sightgraph.core.tables import packaged_table
 
 
 @cache
 def _load(language: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(f"locales/{language}.toml").read_text(encoding="utf-8"))
+    return packaged_table(__package__, f"locales/{language}")
 
 
 class Wording:

@@ -45,10 +45,10 @@ class Models:
             return self._pinned[name]
         if (model := self._files.load(name)) is None:
             log.info("Training %s, which this project has not trained yet.", name)
-            return self.train(name, revision, graph, 0, {})
-        if is_outgrown(model, graph):
+            self._files.keep(model := train_model(graph, revision, name, 0, {}, self._progress))
+        elif is_outgrown(model, graph):
             log.info("Training %s again, since it had too few reviews to learn from.", name)
-            return self.train(name, revision, graph, model.seed, model.settings)
+            self._files.keep(model := train_model(graph, revision, name, model.seed, model.settings, self._progress))
         return model
 
     def scorer(self, name: str, revision: str, graph: Graph) -> Scorer:

@@ -1,6 +1,6 @@
 """From scores to each user's best unvisited attractions."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,11 +11,10 @@ from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.popularity import FallbackScorer, popularity
-from sightgraph.recommend.scorer import BLOCK_CELLS, Scores
+from sightgraph.recommend.scorer import BLOCK_CELLS, BulkScorer, Scores
 
 Best = tuple[Indices, Floats]
-Shortlist = Callable[[Visits, Indices, int], Best]
-"""A scorer's `shortlist`, if it has one, is `score` without most zeros: rows of positions, and their float32 scores."""
+"""Positions among the candidates, and their scores."""
 
 
 class Ranking(NamedTuple):
@@ -39,14 +38,15 @@ class Ranker:
 
     def rank(self, scorer: Scores, histories: Visits, k: int) -> Iterator[Ranking]:
         """A ranking for each history, of k attractions or as many as qualify."""
-        width = min(3 * k, len(self._columns)) if hasattr(scorer, "shortlist") else len(self._columns)
+        width = min(3 * k, len(self._columns)) if isinstance(scorer, BulkScorer) else len(self._columns)
         blocks = histories.blocks(max(1, min(BLOCK_CELLS // max(width, 1), 1024)))
         return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), blocks))
 
     def _rank(self, scorer: Scores, block: Visits, k: int) -> Iterator[Ranking]:
         has_likes = block.like_counts > 0
-        shortlist = getattr(scorer, "shortlist", None)
-        found = self._shortlisted(shortlist, block, k) if shortlist else self._scored(scorer, block, k)
+        found = (
+            self._shortlisted(scorer, block, k) if isinstance(scorer, BulkScorer) else self._scored(scorer, block, k)
+        )
         for row, (best, scores) in enumerate(found):
             if fallback := not (has_likes[row] and scores[:1].any()):
                 best, scores = self._popular(block.select(np.array([row])), k)
@@ -58,8 +58,8 @@ class Ranker:
             best = best_of(scores, visited[(visited >= 0) & (visited < len(scores))], k)
             yield best, scores[best]
 
-    def _shortlisted(self, shortlist: Shortlist, block: Visits, k: int) -> Iterator[Best]:
-        columns, scores = shortlist(block, self._candidates, k)
+    def _shortlisted(self, scorer: BulkScorer, block: Visits, k: int) -> Iterator[Best]:
+        columns, scores = scorer.shortlist(block, self._candidates, k)
         keys = np.arange(len(block))[:, None] << 32 | self._candidates[columns]
         visited = np.append(block.rows << 32 | block.attractions, np.iinfo(int).max)
         scores[visited[visited.searchsorted(keys)] == keys] = 0

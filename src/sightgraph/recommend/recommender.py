@@ -19,7 +19,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.ranking import Ranker, Ranking
 from sightgraph.recommend.reasons import Explainer
 from sightgraph.recommend.results import Reason, Recommendation
-from sightgraph.recommend.scorer import Explanation, Scorer
+from sightgraph.recommend.scorer import BulkScorer, Explanation, Scorer
 from sightgraph.recommend.variety import POOL, STAGES, varied
 from sightgraph.recommend.wording import Wording
 
@@ -105,11 +105,10 @@ class Recommender:
         alone, found = list(histories.blocks(1)), dict[int, Explanation]()
         personal = [row for row, each in enumerate(rankings) if not each.fallback]
         with serial_blas():
-            if personal and (explain_all := getattr(self._scorer, "explain_all", None)):
+            if personal and isinstance(self._scorer, BulkScorer):
                 some = histories if len(personal) == len(alone) else histories.select(np.array(personal))
-                found.update(
-                    zip(personal, explain_all(some, [rankings[row].attractions for row in personal]), strict=True)
-                )
+                lists = [rankings[row].attractions for row in personal]
+                found.update(zip(personal, self._scorer.explain_all(some, lists), strict=True))
             for row, ranking in enumerate(rankings):
                 if row not in found:
                     scorer = self._ranker.popularity if ranking.fallback else self._scorer
@@ -126,5 +125,6 @@ class Recommender:
         lines = zip(ranking.attractions.tolist(), rounded(ranking.scores), found, rounded(table.T), strict=True)
         for attraction, score, reasons, parts in lines:
             if ranking.fallback or not score:
-                reasons = (Reason(self._wording.say("fallback", reason=self._wording.popular(attraction)), share=1),)
+                popular = self._wording.popular(attraction)
+                reasons = (Reason(self._wording.say("fallback", reason=popular), share=1, brief=popular),)
             yield reasons, dict(zip(explanation.parts, parts, strict=True))

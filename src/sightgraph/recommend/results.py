@@ -10,12 +10,20 @@ class Reason(NamedTuple):
     """A sentence, and the triples that it rests on. A reason such as popularity or distance has an empty path.
 
     `share` is the part of the score, from 0 to 1, that its signal gave. `like` is the attraction that it cites.
+    `brief` is the text without its remark that the suggestion is a general one, if it has that remark.
     """
 
     text: str
     path: tuple[Triple, ...] = ()
     share: float | None = None
     like: str | None = None
+    brief: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        row = self._asdict() | {"path": list(map(list, self.path))}
+        if self.brief is None:
+            del row["brief"]
+        return row
 
 
 class Recommendation(NamedTuple):
@@ -37,7 +45,7 @@ class Recommendation(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         row = self._asdict()
-        row["reasons"] = [each._asdict() | {"path": list(map(list, each.path))} for each in self.reasons]
+        row["reasons"] = [each.to_dict() for each in self.reasons]
         if self.group is None:
             del row["group"]
         return row

@@ -1,8 +1,8 @@
 """What every method of recommending provides."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.progress import Progress
@@ -51,6 +51,17 @@ class Scores(Protocol):
 
 class Scorer(Scores, Protocol):
     def explain(self, history: Visits, attractions: Indices) -> Explanation: ...
+
+
+@runtime_checkable
+class BulkScorer(Protocol):
+    """A scorer that can do without a row for every attraction, and without a pass for every user."""
+
+    def shortlist(self, histories: Visits, attractions: Indices, depth: int) -> tuple[Indices, Floats]:
+        """`score` without most of its zeros: rows of positions in `attractions`, and their float32 scores."""
+
+    def explain_all(self, histories: Visits, lists: Sequence[Indices]) -> list[Explanation]:
+        """What `explain` gives for each history and its list."""
 
 
 def nothing(*arguments: object) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Fitting a named model, and putting a stored one to use."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -101,3 +101,14 @@ def _aligned(array: Floats, old_ids: Sequence[str], new_ids: Sequence[str]) -> F
     positions = {each: position for position, each in enumerate(old_ids)}
     padded = np.concatenate([array, np.full((1, *array.shape[1:]), np.nan, array.dtype)])
     return padded[[positions.get(each, -1) for each in new_ids]]
+
+
+def fault_of(model: TrainedModel, scores: Callable[[], Iterable[float]]) -> str | None:
+    """Why a model is of no use, if it is not. `scores` are those of some lists that it gives."""
+    numbers = [each for each in model.arrays.values() if each.dtype.kind == "f" and each.size]
+    if 2 * sum(not np.isfinite(each).any() for each in numbers) > len(numbers):
+        return "most of its weights are not numbers"
+    try:
+        return None if all(0 <= score < float("inf") for score in scores()) else "its scores are not finite"
+    except Exception as error:  # A damaged array may fail in any way.
+        return f"it gives no list ({error!r})"

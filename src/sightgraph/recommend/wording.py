@@ -1,9 +1,7 @@
 """Sentences for paths of the graph. The words themselves are data, in locales/."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
@@ -12,6 +10,7 @@ from sightgraph.core.arrays import Flags
 from sightgraph.core.checks import check_choice
 from sightgraph.core.names import LANGUAGES
 from sightgraph.core.periods import find_period
+from sightgraph.core.tables import packaged_table
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.links import DIRECT
 from sightgraph.graph.ontology import NEAR
@@ -21,7 +20,7 @@ _SAYS_PERIOD = re.compile(r"dynasty|period|\bera\b|century|\bage\b|[代朝期纪
 
 @cache
 def _load(name: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(f"locales/{name}.toml").read_text(encoding="utf-8"))
+    return packaged_table(__package__, f"locales/{name}")
 
 
 def group_heading(group: str, language: str) -> str:

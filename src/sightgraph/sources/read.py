@@ -10,9 +10,7 @@ from sightgraph.sources.delimited import read_delimited
 from sightgraph.sources.json_file import read_json
 from sightgraph.sources.objects import from_mappings
 from sightgraph.sources.table import Table, Wanted
-from sightgraph.sources.text import printable as printable
-from sightgraph.sources.text import read_bytes
-from sightgraph.sources.text import read_text as read_text
+from sightgraph.sources.text import printable, read_bytes, read_text
 from sightgraph.sources.workbook import read_workbook
 
 Data = Any

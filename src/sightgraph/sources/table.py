@@ -15,7 +15,6 @@ import numpy as np
 
 from sightgraph.core.errors import CellError, InputError
 from sightgraph.core.names import clean
-from sightgraph.sources.limits import MAX_CELL_CHARACTERS as MAX_CELL_CHARACTERS
 from sightgraph.sources.limits import MAX_COLUMNS, MAX_MARKS, MAX_NESTING, TOO_DEEP, check_shape
 from sightgraph.sources.notes import Notes
 from sightgraph.sources.numbered import Numbered, Row

@@ -1,11 +1,14 @@
 """The project's model files: models/NAME.npz."""
 
+import logging
 from contextlib import suppress
 from pathlib import Path
 
 from sightgraph.core.errors import StoreError
 from sightgraph.core.model import TrainedModel
 from sightgraph.store.arrays import read_arrays, write_arrays
+
+log = logging.getLogger(__name__)
 
 MODELS = "models"
 MODEL_FORMAT = 1
@@ -15,11 +18,19 @@ _HEADER = "name", "settings", "seed", "revision", "attraction_ids", "user_ids", 
 class ModelFiles:
     def __init__(self, project: Path) -> None:
         self._folder = project / MODELS
-        self._loaded: dict[str, tuple[tuple[int, int], TrainedModel]] = {}
+        self._loaded: dict[str, tuple[tuple[int, int] | None, TrainedModel]] = {}
 
     def save(self, model: TrainedModel) -> None:
         header = {name: getattr(model, name) for name in _HEADER}
         write_arrays(self._folder / f"{model.name}.npz", {"format": MODEL_FORMAT, **header}, model.arrays)
+
+    def keep(self, model: TrainedModel) -> None:
+        """Save it, or where the folder is read-only or full, hold it in memory until its file changes."""
+        try:
+            self.save(model)
+        except StoreError as error:
+            log.warning("%s The model serves this run only.", error)
+            self._loaded[model.name] = _stamp(self._folder / f"{model.name}.npz"), model
 
     def stamps(self) -> dict[str, tuple[int, int]]:
         """For each stored model, what changes when its file is replaced."""
@@ -29,9 +40,10 @@ class ModelFiles:
     def load(self, name: str) -> TrainedModel | None:
         """The model, or None if it was never trained. A file is read again only once it is replaced."""
         path = self._folder / f"{name}.npz"
-        if (stamp := _stamp(path)) is None:
-            return None
+        stamp = _stamp(path)
         if name not in self._loaded or self._loaded[name][0] != stamp:
+            if stamp is None:
+                return None
             self._loaded[name] = stamp, _read(path)
         return self._loaded[name][1]
 

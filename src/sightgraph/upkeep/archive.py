@@ -11,9 +11,9 @@ from pathlib import Path
 
 from sightgraph.core.errors import StoreError
 from sightgraph.store.connections import FILE
+from sightgraph.store.keys import KEY
 from sightgraph.store.models import MODELS
 
-KEY = "pseudonyms.key"
 MOST_BYTES = 100 * 10**9
 """Unpacked."""
 _MOST_FILES = 1_000

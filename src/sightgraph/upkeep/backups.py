@@ -20,10 +20,11 @@ from sightgraph.store.database import exists, open_store, refuse_newer
 from sightgraph.store.drafts import draft_folder, make_folder, publish
 from sightgraph.store.handover import stage
 from sightgraph.store.integrity import database_faults
+from sightgraph.store.keys import KEY
 from sightgraph.store.models import MODELS, ModelFiles
 from sightgraph.store.schema import NewerFormatError
 from sightgraph.store.snapshot import CACHE
-from sightgraph.upkeep.archive import KEY, damaged, may_hold, pack, too_new, unpack
+from sightgraph.upkeep.archive import damaged, may_hold, pack, too_new, unpack
 
 log = logging.getLogger(__name__)
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.methods.registry import METHODS
 from sightgraph.recommend.recommender import Recommender, Shape
-from sightgraph.recommend.training import scorer_of
+from sightgraph.recommend.training import fault_of, scorer_of
 from sightgraph.store.connections import FILE, MEND
 from sightgraph.store.database import open_store
 from sightgraph.store.integrity import database_faults
@@ -72,21 +73,14 @@ def _of_model(folder: Path, name: str, revision: str, graph: Graph) -> str | Non
         model = ModelFiles(folder).load(name)
     except StoreError as error:
         return str(error).replace(f"{folder / MODELS / name}.npz", "it").partition(". Train it again")[0]
-    return _fault_in_use(model, revision, graph) if model else None
+    return fault_of(model, partial(_scores, model, revision, graph)) if model else None
 
 
-def _fault_in_use(model: TrainedModel, revision: str, graph: Graph) -> str | None:
-    numbers = [each for each in model.arrays.values() if each.dtype.kind == "f" and each.size]
-    if 2 * sum(not np.isfinite(each).any() for each in numbers) > len(numbers):
-        return "most of its weights are not numbers"
-    if not graph.attraction_count:
-        return None
-    try:
+def _scores(model: TrainedModel, revision: str, graph: Graph) -> Iterator[float]:
+    """Of the lists of a newcomer and of a stored user."""
+    if graph.attraction_count:
         scorer, everywhere = scorer_of(model, graph, revision), np.ones(graph.attraction_count, bool)
         recommender = Recommender(graph, scorer, everywhere, Shape(10, 0, "en"))
         histories = [Visits.of_newcomer([int(graph.renown.argmax())], [])]
         histories += [graph.visits.select(np.array([0]))] if graph.users else []
-        scores = [line.score for history in histories for line in recommender.lists([None], history, reasons=True)]
-    except Exception as error:  # A damaged array may fail in any way.
-        return f"it gives no list: {error!r}"
-    return None if all(0 <= score < float("inf") for score in scores) else "its scores are not finite"
+        yield from (line.score for history in histories for line in recommender.lists([None], history, reasons=True))

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 
+from sightgraph.web.batches import Batches
 from sightgraph.web.guard import Guard
 from sightgraph.web.monitoring import Monitor
 from sightgraph.web.pages import DOCS_STYLE, Pages, docs_page
@@ -46,7 +47,7 @@ def create_app(service: Service, token: str) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={HTTPException: _refuse, RequestValidationError: _refuse},
     )
-    app.state.service, app.router.default = service, Pages()
+    app.state.service, app.state.batches, app.router.default = service, Batches(), Pages()
     for routes in _ROUTERS:
         app.include_router(routes)
     app.add_route("/docs", lambda _: docs_page(app.openapi()))

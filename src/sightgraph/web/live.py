@@ -7,13 +7,12 @@ from contextlib import contextmanager
 from threading import Event, Lock, Thread
 from typing import NamedTuple
 
-import numpy as np
-
 from sightgraph.core.errors import SightgraphError, StoreError
 from sightgraph.core.model import TrainedModel
 from sightgraph.core.names import LANGUAGES
 from sightgraph.core.progress import silent
 from sightgraph.project import Project
+from sightgraph.recommend.training import fault_of
 from sightgraph.store.database import kept_open, open_store
 from sightgraph.store.models import ModelFiles
 from sightgraph.store.store import Revision
@@ -51,7 +50,7 @@ class LiveProject:
         self._project, self._files = project, ModelFiles(project.path)
         self._lock, self._due = Lock(), 0.0
         self._adapt, self._builder = adapt, Worker()
-        build_graph(silent, project.path)
+        build_graph(silent, project.path, project.cache)
         self.state = self._next(None)
 
     @property
@@ -103,11 +102,11 @@ class LiveProject:
         start, counts = time.monotonic(), self.current.stats()
         if revision != self.state.revision:
             if counts["attractions"] + counts["reviews"] <= _SMALL:
-                build_graph(silent, self._project.path)
+                build_graph(silent, self._project.path, self._project.cache)
             else:
                 # In this process, building it would hold up every request.
                 try:
-                    self._builder.call(build_graph, self._project.path, once=True)
+                    self._builder.call(build_graph, self._project.path, self._project.cache, once=True)
                 except WorkerLostError:
                     raise StoreError("The change is stored, but the process that builds the graph ended.") from None
         self.state = self._next(self.state, revision)
@@ -158,14 +157,12 @@ def _warm_up(view: Project) -> None:
 
 def _fault(view: Project, model: TrainedModel) -> str | None:
     """Ask for a list, which also builds the scorer before any request needs it."""
-    numbers = [each for each in model.arrays.values() if each.dtype.kind == "f" and each.size]
-    if 2 * sum(not np.isfinite(each).any() for each in numbers) > len(numbers):
-        return "most of its weights are not numbers"
-    if not view.stats()["attractions"]:
-        return None
-    try:
-        liked = [each.attraction for each in view.recommend(model="popularity", k=_LONG_HISTORY)]
-        scores = [each.score for some in (liked[:2], liked) for each in view.recommend(like=some, model=model.name)]
-    except Exception as error:  # A damaged array may fail in any way.
-        return f"it gives no list ({error!r})"
-    return None if all(0 <= score < float("inf") for score in scores) else "its scores are not finite"
+
+    def scores() -> Iterator[float]:
+        if view.stats()["attractions"]:
+            liked = [each.attraction for each in view.recommend(model="popularity", k=_LONG_HISTORY)]
+            yield from (
+                each.score for some in (liked[:2], liked) for each in view.recommend(like=some, model=model.name)
+            )
+
+    return fault_of(model, scores)

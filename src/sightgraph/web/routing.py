@@ -1,7 +1,7 @@
 """What all routes share: the token before the body, no unknown parameters, and errors as refusals."""
 
 from collections.abc import Callable, Coroutine
-from typing import Annotated, Any, Literal, Self, get_origin
+from typing import Annotated, Any, Self, get_origin
 
 from fastapi import APIRouter, Request, Response
 from fastapi.routing import APIRoute
@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
+from sightgraph.core import names
 from sightgraph.core.errors import SightgraphError
 from sightgraph.project import Project
 from sightgraph.web.refusals import Error, RefusalError, invalid, refusal_of, unauthorised
@@ -17,7 +18,7 @@ from sightgraph.web.service import Service
 MOST_K, MOST_LISTED = 100, 100
 
 Name = Annotated[str, StringConstraints(min_length=1, max_length=300)]
-Language = Literal["en", "zh"]
+Language = names.Language
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
 

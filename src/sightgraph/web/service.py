@@ -80,7 +80,9 @@ class Service:
         with _slot(self._plans, "Too many trips are being planned."):
             state = self.live.state
             version = state.revision.catalogue, *state.stamps.items()
-            plan = partial(self._planner.call, tasks.plan, self.folder, version, start, days, options)
+            plan = partial(
+                self._planner.call, tasks.plan, self.folder, state.project.cache, version, start, days, options
+            )
             # Models are large, so they are sent only when the planner says that it lacks them.
             trip = plan(None, seconds=_PLAN_SECONDS) or plan(state.models, seconds=_PLAN_SECONDS)
             assert trip

@@ -22,6 +22,7 @@ _held: dict[Hashable, Project] = {}
 def plan(
     _: Progress,
     folder: Path,
+    cache: Path | None,
     version: Hashable,
     start: date | str,
     days: int,
@@ -33,13 +34,13 @@ def plan(
         if models is None:
             return None
         _held.clear()
-        _held[version] = Project(folder).pinned(models)
+        _held[version] = Project(folder, cache=cache).pinned(models)
     return _held[version].plan(start, days, **options)
 
 
-def build_graph(_: Progress, folder: Path) -> None:
+def build_graph(_: Progress, folder: Path, cache: Path | None) -> None:
     """It is left in the project's cache."""
-    Project(folder).stats()
+    Project(folder, cache=cache).stats()
 
 
 def train(progress: Progress, folder: Path, model: str, seed: int) -> tuple[dict[str, Any], None]:

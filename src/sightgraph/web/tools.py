@@ -17,6 +17,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
 from pydantic import Field, StringConstraints
 
+from sightgraph.core import names
 from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import summed_up
 from sightgraph.plan.request import MOST_DAYS
@@ -42,7 +43,7 @@ Tastes = Annotated[Names, Field(description='Categories or periods to favour: "t
 Currency = Annotated[
     str | None, Field(pattern="^[A-Za-z]{3}$", description="The amount's currency, such as CNY, if there are several.")
 ]
-Language = Annotated[Literal["en", "zh"], Field(description="The language of reasons and names.")]
+Language = Annotated[names.Language, Field(description="The language of reasons and names.")]
 
 
 def serve_tools(project: Project) -> None:

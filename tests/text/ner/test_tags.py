@@ -5,7 +5,7 @@ from sightgraph.text.ner.scores import entity_scores, tag_scores
 from sightgraph.text.ner.sequence import rows_of
 from sightgraph.text.ner.tagger import Span
 from sightgraph.text.ner.tags import runs, to_tags, whole_runs
-from sightgraph.text.ner.units import bounds, sentence_bounds
+from sightgraph.text.ner.units import bounds
 from sightgraph.text.ner.windows import batches, windows
 
 
@@ -50,8 +50,3 @@ def test_training_cuts_a_long_text_between_names():
 
 def test_batches_keep_to_their_budget():
     assert batches([5, 1, 20, 2, 5], 10) == [[1, 3], [0, 4], [2]]
-
-
-def test_sentences_go_on_after_abbreviations_and_decimals():
-    text = "St. Paul's is 111.3 m high. Go! 很高。\n真的"
-    assert [text[a:b] for a, b in sentence_bounds(text)] == ["St. Paul's is 111.3 m high.", "Go!", "很高。", "真的"]

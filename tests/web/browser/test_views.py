@@ -27,6 +27,7 @@ def test_likes_change_the_list_and_the_map_and_are_kept(visit, settled, audit):
     press(page, "Xi'an")
     expect(page.locator("h1")).to_have_text("What to see in Xi'an")
     popular = names_in(settled(page), ".card")
+    expect(page.locator(".reasons li").first).to_have_text(re.compile(r"^Popular: liked by \d+ travellers$"))
     press(page, "Like: Terracotta Warriors")
     expect(page.get_by_role("heading", name="For you")).to_be_visible()
     personal = names_in(settled(page), ".card")

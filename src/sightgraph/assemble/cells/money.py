@@ -7,7 +7,7 @@ from sightgraph.assemble.layout.headings import words
 from sightgraph.assemble.rows import Row, Rows
 from sightgraph.core.labels import label_key
 from sightgraph.core.zones import currency_of
-from sightgraph.text.parse.prices import parse_currency
+from sightgraph.text.parse.currencies import parse_currency
 
 _DOLLARS = "USD CAD AUD NZD SGD HKD TWD BND FJD JMD BSD BBD BZD XCD TTD NAD"
 _PESOS = "MXN ARS CLP COP UYU DOP CUP"

@@ -1,13 +1,16 @@
-"""What sites show in place of a user's name. As one user, they would tie together all that strangers visited."""
+"""Users' ids, and what sites show in place of one. As one user, those would tie together all that strangers visited."""
 
 import re
 from functools import lru_cache
 
 from sightgraph.assemble.cells.blanks import is_blank
+from sightgraph.core.errors import ConfigError
 from sightgraph.core.labels import label_key
+from sightgraph.core.names import clean
 
 _NAMES = """
 anonymous, anon, guest, visitor, unknown, unnamed, no name, deleted, deleted account, account deleted, former member,
+a visitor, a traveler, a traveller, anonimo,
 anónimo, anónima, invitado, visitante, usuario anónimo, usuario de google, un usuario de google, convidado, anonyme,
 invité, visiteur, utilisateur anonyme, un utilisateur de google, un utilisateur google, anonym, gast, unbekannt,
 ein google-nutzer, google-nutzer, ospite, utente anonimo, un utente google, anoniem, anonim, tamu, misafir, ẩn danh,
@@ -26,3 +29,9 @@ _SOME_USER = re.compile(
 def is_nobody(user: str) -> bool:
     name = label_key(user).strip("[]()<>")
     return is_blank(user) or name in _NOBODY or bool(_SOME_USER.fullmatch(name))
+
+
+def user_id(user: str) -> str:
+    if not (cleaned := clean(user)) or not cleaned.isprintable():
+        raise ConfigError("user is blank, or holds characters that are not text.")
+    return cleaned

@@ -1,12 +1,10 @@
 """The forms of a name under which two sources may know one place, and how alike two names are."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum
 from functools import lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Indel, LCSseq
@@ -15,8 +13,9 @@ from sightgraph.core.areas import area_key
 from sightgraph.core.categories import classify, find_category
 from sightgraph.core.chinese import HAN
 from sightgraph.core.labels import label_key
+from sightgraph.core.tables import packaged_table
 
-_WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+_WORDS = packaged_table(__package__, "words")
 _KINDS = {word: row for row, kind in enumerate(_WORDS["kinds"]) for word in kind["words"].split()}
 _LONGEST_KIND = max(map(len, _KINDS))
 _THAI_HEADS = re.findall(r"[\u0e00-\u0e7f]+", " ".join(_WORDS["heads"]))

@@ -1,19 +1,16 @@
 """What a heading may mean, by the table of synonyms."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from sightgraph.core.chinese import simplified
 from sightgraph.core.names import fold
+from sightgraph.core.tables import packaged_table
 
-_TABLES: dict[str, dict[str, str]] = tomllib.loads(
-    files("sightgraph.assemble").joinpath("headers.toml").read_text(encoding="utf-8")
-)
+_TABLES: dict[str, dict[str, str]] = packaged_table("sightgraph.assemble", "headers")
 _LONGEST = 80
 _SHORTEST_FOR_TYPOS = 6
 

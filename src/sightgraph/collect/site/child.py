@@ -17,13 +17,14 @@ from sightgraph.collect.site.fetching import Download, Fetcher
 from sightgraph.collect.site.journal import Journal
 from sightgraph.collect.site.merging import merge, readable
 from sightgraph.collect.site.options import CrawlOptions
-from sightgraph.collect.site.pseudonyms import Pseudonyms, project_key
+from sightgraph.collect.site.pseudonyms import Pseudonyms
 from sightgraph.collect.site.reading import Reader
 from sightgraph.collect.site.scope import Site
 from sightgraph.collect.site.selector_file import parse_selectors
 from sightgraph.collect.site.walk import Walk
 from sightgraph.core.errors import CollectError, SightgraphError
 from sightgraph.core.names import counted
+from sightgraph.store.keys import project_key
 
 
 @dataclass(frozen=True)

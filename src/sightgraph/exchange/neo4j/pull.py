@@ -16,7 +16,7 @@ from sightgraph.exchange.neo4j.mirrored import mirrors, read_mirror
 from sightgraph.exchange.neo4j.server import Neo4jError, Server, connected
 from sightgraph.exchange.neo4j.tables import Rows, Tables
 from sightgraph.exchange.options import PullOptions
-from sightgraph.store.database import open_store
+from sightgraph.store.database import open_store, refuse_newer
 
 log = logging.getLogger(__name__)
 
@@ -25,6 +25,7 @@ Importer = Callable[[Kind, Sequence[Rows], dict[str, Any]], list[ImportReport]]
 
 def pull(folder: Path, options: PullOptions, run_import: Importer, progress: Progress) -> list[ImportReport]:
     login, mapping = options.login(), LabelMapping.of(options)
+    refuse_newer(folder)
     with connected(login, write=False) as server:
         mirror, tables = _read(server, options.name, mapping, progress)
     place = "/".join(filter(None, (login.uri.partition("://")[2], login.database, mirror)))

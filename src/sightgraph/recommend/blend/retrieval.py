@@ -82,8 +82,8 @@ class PoolRetriever(Retriever):
         popular = len(among) if len(among) <= _BY_TRAITS else 2 * count
         if len(among) < len(stock.order):
             stock = stock._replace(order=stock.order[columns[stock.order] >= 0])
-        floats, pool = (np.zeros(size, np.float32) for _ in range(2)), np.empty(size + 1, np.uint32)
-        scratch = Scratch(*floats, np.zeros(size, bool), pool, np.zeros(len(self._weights), np.float32))
+        (walked, rough), pool = np.zeros((2, size), np.float32), np.empty(size + 1, np.uint32)
+        scratch = Scratch(walked, rough, np.zeros(size, bool), pool, np.zeros(len(self._weights), np.float32))
         starts = self._starts(likes if self._walks else Likes(histories.keep(np.zeros_like(histories.liked))))
         with self._finding:
             unknown = np.unique(starts.columns[self._neighbours.totals[starts.columns] == 0])

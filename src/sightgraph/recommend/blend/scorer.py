@@ -65,7 +65,7 @@ class BlendScorer:
         return self.explain_all(history, [attractions])[0]
 
     def explain_all(self, histories: Visits, lists: Sequence[Indices]) -> list[Explanation]:
-        """What `explain` gives for each history and its list. Short histories share one pass over the signals."""
+        """Short histories with lists of one length share a pass over the signals."""
         passes: dict[tuple[int, int], list[int]] = {}
         for row, likes in enumerate(histories.like_counts.tolist()):
             passes.setdefault((len(lists[row]), row if likes >= _LONG_HISTORY else -1), []).append(row)

@@ -129,7 +129,7 @@ def _embed(
 ) -> list[Floats]:
     from sightgraph.embed.node2vec import train_node2vec
 
-    return train_node2vec(run[0], config, run[1], progress)  # type: ignore[arg-type]
+    return train_node2vec(run[0], config, run[1], progress)
 
 
 def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress, workers: Workers = HERE) -> Arrays:

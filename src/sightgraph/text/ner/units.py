@@ -21,7 +21,6 @@ WORD = re.compile(rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])+|\S")
 """A word, a character of a script without spaces, or a sign."""
 _CHARACTER = re.compile(r"\S")
 _DIGIT = re.compile(r"\d")
-_SENTENCE = re.compile(r"\S(?:[^。！？!?；.\n]|\.(?!\s)|(?<=\b\w)\.|(?<=\b[A-Z][a-z])\.)*[。！？!?；.]*[”’」）)]*")
 
 
 class _Plain(dict[int, str]):
@@ -45,11 +44,6 @@ def plain(text: str) -> str:
 def bounds(text: str, unit: Unit) -> list[tuple[int, int]]:
     """Where each unit starts and ends. White space belongs to none."""
     return [found.span() for found in (WORD if unit == "word" else _CHARACTER).finditer(text)]
-
-
-def sentence_bounds(text: str) -> list[tuple[int, int]]:
-    """Where each sentence starts and ends. The stop after an initial, or after St or Mt, ends none."""
-    return [found.span() for found in _SENTENCE.finditer(text)]
 
 
 def unit_of(texts: Iterable[str]) -> Unit:

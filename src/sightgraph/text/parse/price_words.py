@@ -1,11 +1,10 @@
 """What the words beside a price say about it. The words themselves are data, in price_words.toml."""
 
 import re
-import tomllib
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from sightgraph.core.labels import label_key
+from sightgraph.core.tables import packaged_table
 
 LETTER = "[a-zа-я]"
 
@@ -18,7 +17,7 @@ _NOT_HAN = re.compile(r"[^\u3400-\u9fff]")
 
 @cache
 def _words() -> dict[str, list[str]]:
-    data = tomllib.loads(files(__package__).joinpath("price_words.toml").read_text(encoding="utf-8"))
+    data = packaged_table(__package__, "price_words")
     return {kind: label_key(words).split(", ") for kind, words in data.items()}
 
 

@@ -7,13 +7,11 @@ from functools import lru_cache
 from sightgraph.core.chinese import HAN
 from sightgraph.core.errors import CellError
 from sightgraph.core.labels import label_key
-from sightgraph.text.parse.currencies import UNIT, WITHOUT_CENTS, currency_of, parse_currency
+from sightgraph.text.parse.currencies import UNIT, WITHOUT_CENTS, currency_of
 from sightgraph.text.parse.numbers import NUMBER, SCALES, parse_amount
 from sightgraph.text.parse.offers import Offer, find_offers
 from sightgraph.text.parse.price_words import kinds_beside, kinds_in, pattern, preference, rest_of, same_place
 from sightgraph.text.parse.tickets import admission_title, read_listing
-
-__all__ = ["parse_currency", "parse_price"]
 
 Price = tuple[float, str | None]
 

@@ -12,7 +12,6 @@ from sightgraph.core.categories import find_category
 from sightgraph.core.hours import schedule_of
 from sightgraph.core.names import name_in
 from sightgraph.project import Project
-from sightgraph.web.refusals import RefusalError
 from sightgraph.web.routing import MOST_K, MOST_LISTED, Asked, Json, Language, Name, router, service_of, view_of
 
 routes, owner_routes = router("attractions"), router("attractions", needs_token=True)
@@ -155,13 +154,11 @@ def add_attraction(request: Request, values: NewAttraction) -> Json:
 
 @owner_routes.patch("/api/attractions/{id:path}", response_model=Attraction)
 def edit_attraction(request: Request, id: Id, values: Changes) -> Json:
-    """Set some fields. They outrank every source, also after later imports."""
+    """Set some fields, or clear them with null. They outrank every source, also after later imports."""
     view = view_of(request)
     main = view.show(id).id
-    for name in values.model_fields_set - values.model_dump(exclude_none=True).keys():
-        raise RefusalError(422, f"{name} is null. A value can be replaced, but not taken away.", name)
     with service_of(request).editing():
-        view.edit_attraction(main, **values.model_dump(exclude_none=True))
+        view.edit_attraction(main, **values.model_dump(exclude_unset=True))
     return Json(_whole(request, main, "en"))
 
 

@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Annotated, Any, Literal
 
 from fastapi import Form, Request, UploadFile
@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 
 from sightgraph.core.errors import ConfigError, InputError, StoreError
 from sightgraph.core.records import Kind
+from sightgraph.store.drafts import draft_folder
 from sightgraph.web import tasks
 from sightgraph.web.refusals import RefusalError, RowProblem, in_api_words, problems_of
 from sightgraph.web.routing import MOST_LISTED, Asked, Json, Name, router, service_of
@@ -104,7 +105,7 @@ def _saved(upload: Upload) -> Iterator[tuple[Path, dict[str, Any]]]:
     name = name.encode()[-_LONGEST_NAME_BYTES:].decode(errors="ignore") or "upload.csv"
     options = upload.model_dump(exclude={"file", "kind", "column", "set"}, exclude_none=True)
     options |= {"columns": _pairs("column", upload.column), "values": _pairs("set", upload.set), "source": name}
-    with TemporaryDirectory(prefix="sightgraph-") as folder:
+    with draft_folder(Path(gettempdir()), "sightgraph-upload") as folder:
         with (path := Path(folder, name)).open("wb") as copy:
             shutil.copyfileobj(upload.file.file, copy)
         yield path, options

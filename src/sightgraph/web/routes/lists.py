@@ -1,6 +1,5 @@
 """Recommendations and related attractions."""
 
-from functools import partial
 from typing import Any
 
 from fastapi import Request
@@ -73,6 +72,7 @@ class Reason(BaseModel):
     path: list[tuple[str, str, str]] = Field(description="The [head, relation, tail] that it rests on.")
     share: float | None = Field(description="Its part of the score, from 0 to 1.")
     like: str | None = Field(description="The liked attraction that it cites.")
+    brief: str | None = Field(None, description="Only in a general suggestion: the text without the remark on that.")
 
 
 class Recommendation(BaseModel):
@@ -94,13 +94,15 @@ async def recommend(request: Request) -> Json:
     check_user(request, asked.user)
     count, filters = min(asked.offset + asked.k, PAGED_DEPTH), asked.filters()
     wishes: dict[str, Any] = {"like": asked.like, "dislike": asked.dislike, "tastes": asked.taste, **filters}
-    listing = partial(
-        view_of(request).recommend, asked.user, k=count, model=asked.model, language=asked.language, **wishes
-    )
+    view = view_of(request)
     # A short, plain list is done on the event loop before a thread would have the interpreter lock. But looking up
     # a name may take a search, and another model may have its scorer yet to build.
-    is_quick = count <= _SHORT and asked.model == "auto" and not (filters or any(wishes.values()))
-    lines = listing() if is_quick else await run_in_threadpool(listing)
+    if asked.user and count <= _SHORT and asked.model == "auto" and not (filters or any(wishes.values())):
+        lines = await request.app.state.batches.recommend(view, asked.user, count, asked.language)
+    else:
+        lines = await run_in_threadpool(
+            view.recommend, asked.user, k=count, model=asked.model, language=asked.language, **wishes
+        )
     return Json([each.to_dict() for each in lines[asked.offset :]])
 
 

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from fastapi import Path, Query, Request
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sightgraph.assemble import editing
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
 from sightgraph.web.routes.attractions import ExtractedFact
 from sightgraph.web.routes.graph import Edge
@@ -78,7 +77,7 @@ async def delete_review(request: Request, user: Annotated[Name, Query()], attrac
 @routes.get("/api/users/{user:path}", response_model=UserData)
 def export_user(request: Request, user: User) -> Json:
     """A user's reviews and visits from every source, with the triples and extracted facts that name them."""
-    return Json(editing.export_user(view_of(request).path, user).to_dict())
+    return Json(view_of(request).export_user(user).to_dict())
 
 
 @routes.delete("/api/users/{user:path}", response_model=Deleted)

@@ -2,13 +2,12 @@
 
 import html
 import re
-import tomllib
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
+from sightgraph.core.tables import packaged_table
 from sightgraph.text.parse.hours.schedule import ALL_DAY, ALL_YEAR, DAY_NAMES, Date, DateRange, day_range
 
 
@@ -149,7 +148,7 @@ def _latin_language(text: str) -> str:
 
 @cache
 def _vocabulary() -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+    return packaged_table(__package__, "vocabulary")
 
 
 @cache

@@ -56,7 +56,7 @@ function stopRow(stop, number, { places, currency, isPinned, pin, remove }) {
   const facts = [
     t("trip.until", { time: stop.end }),
     duration(stop.visit_minutes),
-    stop.price !== null && money(stop.price, currency),
+    stop.price !== null && !stop.marks.includes("ticket_shared") && money(stop.price, currency),
     foreign && money(foreign.amount, foreign.currency),
   ];
   const notes = [...stop.marks.map((mark) => term("trip.marks", mark)), stop.remark && remarkText(stop.remark)].filter(
