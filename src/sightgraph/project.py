@@ -61,7 +61,7 @@ class Project:
     Wherever a method takes data, that is a file's path, a data frame or a list of dicts.
     Notes go to the `sightgraph` logger, and `progress` hears of long jobs.
     `cache` is another folder to keep the built graph in.
-    `scheduler` is the address of a Dask cluster to do the work, with the same result.
+    `scheduler` is the address of a Dask cluster to do the work.
     """
 
     def __init__(
@@ -212,11 +212,11 @@ class Project:
 
         return add_attraction(self.path, values)
 
-    def edit_attraction(self, place: str, /, **values: Any) -> None:
-        """Set some fields, or clear them with None. This outranks every source, also after later imports."""
+    def edit_attraction(self, place: str, /, *, clear: str | Sequence[str] = (), **values: Any) -> None:
+        """Set some fields, and `clear` others; None changes nothing. This outranks every source and later import."""
         from sightgraph.assemble.editing import edit_attraction
 
-        edit_attraction(self.path, self.show(place), values)
+        edit_attraction(self.path, self.show(place), values, _texts(clear))
 
     def hide(self, place: str, *, hidden: bool = True) -> None:
         """Take an attraction out of the graph, or with `hidden` False bring it back. Its reviews wait for it."""

@@ -70,7 +70,9 @@ def test_a_cleared_value_stays_away_until_it_is_set_again(fill):
     project.import_reviews([{"attraction": "1", "rating": 4}])
     project.extract()
     assert (project.show("1").rating, len(project.show("1").dynasty)) == (4, 1)
-    project.edit_attraction("1", price=None, latitude=None, dynasty=None, rating=None)
+    project.edit_attraction("1", price=None)
+    assert project.show("1").price == 30
+    project.edit_attraction("1", clear=["price", "latitude", "dynasty", "rating"])
     project.edit_attraction("1", phone="123456")
     fill("id,name,city,price,latitude,longitude\nx,Bell Tower,Xian,9 CNY,34.2,108.9")
     tower = project.show("x")
@@ -78,9 +80,25 @@ def test_a_cleared_value_stays_away_until_it_is_set_again(fill):
     assert {each.relation for each in project.export("triples") if each.head == "1"} == {"city"}
     project.edit_attraction("1", price="5 USD")
     assert (project.show("1").price, project.show("1").currency, project.show("1").latitude) == (5, "USD", None)
-    for wrong in {"name": None}, {"prize": None}, {"latitude": None, "longitude": 5}:
-        with pytest.raises(ConfigError, match=list(wrong)[-1]):
-            project.edit_attraction("1", **wrong)
+    for field, values in ("name", {}), ("prize", {}), ("latitude", {"longitude": 5}):
+        with pytest.raises(ConfigError, match=next(iter(values), field)):
+            project.edit_attraction("1", clear=field, **values)
+
+
+def test_a_cleared_value_fuses_nothing(fill):
+    project = fill("id,name,wikidata\n1,Bell Tower,Q5")
+    fill("id,name,wikidata\nx,Old Museum,Q5")
+    assert project.show("x").id == "1"
+    project.edit_attraction("1", clear="wikidata")
+    assert project.show("x").id == "x"
+
+
+def test_erasing_removes_the_copy_that_a_killed_restore_left(fill):
+    project = fill(SIGHTS, "user,attraction\nann,1")
+    (left := project.path / f".restore.{'0' * 32}.tmp").mkdir()
+    (left / "sightgraph.sqlite").write_text("ann")
+    project.erase_user("ann")
+    assert not left.exists()
 
 
 def test_an_edit_beats_what_was_typed_for_a_part_before_merging(fill):
@@ -88,7 +106,7 @@ def test_an_edit_beats_what_was_typed_for_a_part_before_merging(fill):
     for name in "Amber", "Jade":
         project.add_attraction(id=name, name=name, rating=3, phone="123456")
     project.merge("Amber", "Jade")
-    project.edit_attraction("Amber", rating=5, phone=None)
+    project.edit_attraction("Amber", rating=5, clear="phone")
     assert (project.show("Jade").rating, project.show("Jade").phone) == (5, None)
 
 

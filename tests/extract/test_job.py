@@ -128,3 +128,11 @@ def test_a_review_without_a_user_is_one_voice_however_much_it_says(fill):
     project = fill(SIGHTS, "\n".join(["attraction,comment", *comments, "1,The food was delicious."]))
     project.extract()
     assert ("1", "praised_for", "praised_for:food") in edges(project, "praised_for")
+
+
+def test_a_user_who_is_erased_meanwhile_leaves_no_fact(fill):
+    path = fill(SIGHTS, COMMENTS).path
+    Project(path).extract()
+    assert Project(path).export_user("ann").facts
+    Project(path, progress=lambda task, *_: task == "Reading texts" and Project(path).erase_user("ann")).extract()
+    assert Project(path).export_user("ann").facts == []

@@ -202,6 +202,7 @@ def test_a_ticket_that_a_sight_shares_with_its_part_is_paid_once_a_day(town, pro
         ("与大皇宫同一张门票。", 50),
         ("It does not share a ticket with the palace.", 100),
         ("It faces the palace, and one ticket covers all its halls.", 100),
+        ("One ticket covers the whole palace and its garden.", 100),
     ],
 )
 def test_a_description_may_say_that_a_ticket_is_shared(town, text, total):

@@ -20,6 +20,7 @@ from sightgraph.core.progress import silent
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, Attraction, Fact, Review, Triple
 from sightgraph.graph.places import Places
 from sightgraph.store.database import empty_log, open_store
+from sightgraph.store.drafts import sweep
 from sightgraph.store.store import Store
 from sightgraph.text.parse.times import parse_time
 
@@ -94,6 +95,8 @@ def erase_user(folder: Path, user: str) -> int:
     with open_store(folder, write=True) as store:
         count = store.edits.erase_user(user_id(user))
     empty_log(folder)
+    # A restore that was killed has left a copy of a database.
+    sweep(folder, "restore")
     return count
 
 
@@ -113,14 +116,16 @@ def add_attraction(folder: Path, values: Mapping[str, Any]) -> str:
     return record.id
 
 
-def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]) -> None:
-    """These values outrank every source's, now and after later imports. None clears a field."""
+def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any], clear: Iterable[str]) -> None:
+    """The values, and the lack of the fields to `clear`, outrank every source's, now and after later imports."""
     if "id" in values:
         raise ConfigError("id cannot be changed.")
     for name in (name for name, value in values.items() if isinstance(value, str | list | tuple) and not value):
-        raise ConfigError(f"{name} is empty. To clear it, give null, or None in Python.")
-    cleared = _to_clear(values)
+        raise ConfigError(f"{name} is empty. To clear it, give null, or in Python clear=[{name!r}].")
+    _check_fields(values)
     values = {name: value for name, value in values.items() if value is not None}
+    cleared = _to_clear(clear, values)
+    changes_fusion = bool(cleared or {"name", "names", "wikidata"} & values.keys())
     kept = {other: getattr(current, other) for name, other in _PARTNERS.items() if name in values}
     kept = {name: value for name, value in kept.items() if value is not None and name not in cleared}
     record = _cleaned(folder, {"name": current.name, **kept, **values, "id": current.id})
@@ -134,16 +139,16 @@ def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]
         cleared |= earlier[0].attraction.cleared - _with_dependants(values) if earlier else set()
         original = {name: text for name, text in merged.original.items() if text}
         store.edits.save_attraction(without(replace(merged, original=original, sources={}), cleared))
-        if {"name", "names", "wikidata"} & values.keys():
+        if changes_fusion:
             fuse(store)
 
 
-def _to_clear(values: Mapping[str, Any]) -> set[str]:
-    cleared = _with_dependants(name for name, value in values.items() if value is None)
+def _to_clear(names: Iterable[str], values: Mapping[str, Any]) -> set[str]:
+    cleared = _with_dependants(names)
     _check_fields(cleared)
-    for name in cleared & {"name", "names", "credits"}:
-        raise ConfigError(f"{name} cannot be cleared, since every name and credit is kept.")
-    for name in (name for name in cleared if values.get(name) is not None):
+    for name in cleared & {"id", "name", "names", "credits"}:
+        raise ConfigError(f"{name} cannot be cleared, since every id, name and credit is kept.")
+    for name in cleared & values.keys():
         raise ConfigError(f"{name} is given a value, but goes with a field that is cleared.")
     return cleared
 

@@ -77,6 +77,8 @@ def extract(
         progress("Reading texts", done, len(parts))
     with open_store(folder, write=True) as store:
         store.facts.replace(paths or {DESCRIPTION: "", COMMENT: ""}, _with_checksums(facts, attractions, reviews))
+        # A review may have been deleted, or its user erased, while it was being read.
+        store.facts.forget_orphans()
     surest = sorted(facts, key=lambda fact: -fact.confidence)
     pairs = zip(attractions, filled(attractions, surest), strict=True)
     gained = Counter(field for old, new in pairs for field in sorted(new.sources.keys() - old.sources.keys()))

@@ -74,8 +74,8 @@ class Method:
 
     Arrays named attraction_* and user_* reach `scorer` in the order of today's graph, with rows of NaN
     for whatever is newer than the model. A method without `fit` reads the graph as it stands. `summary` says
-    what `fit` found, for people. `age` is for a method that stays sound as the data changes. `fit_on` is `fit` with
-    workers, for a method that learns in separate parts.
+    what `fit` found, for people. `age` is for a method that stays sound as the data changes. A method that learns in
+    separate parts has `fit_on`, which also takes workers, in place of `fit`.
     """
 
     config: type

@@ -27,7 +27,7 @@ def check_model(name: str) -> None:
 
 def learns(name: str) -> bool:
     """Whether the method fits anything. The others read the graph as it stands."""
-    return METHODS[name].fit is not nothing
+    return METHODS[name].fit is not nothing or METHODS[name].fit_on is not None
 
 
 def train_model(

@@ -78,12 +78,16 @@ class Destination:
         """Make these drafts the parts, in this order. The mark of a finished output is absent meanwhile."""
         with self._opened() as (files, root):
             self._check_begun(files, root)
-            names = _names(files, root)
-            for name in [FINISHED] * (FINISHED in names) + list(filter(_PART.fullmatch, names)):
-                files.rm_file(f"{root}/{name}")
-            for number, draft in enumerate(drafts):
-                files.mv(f"{root}/{self.drafts}/{draft}", f"{root}/sightgraph-{number:06}.parquet")
-            files.pipe_file(f"{root}/{FINISHED}", b"")
+        try:
+            with self._opened() as (files, root):
+                names = _names(files, root)
+                for name in [FINISHED] * (FINISHED in names) + list(filter(_PART.fullmatch, names)):
+                    files.rm_file(f"{root}/{name}")
+                for number, draft in enumerate(drafts):
+                    files.mv(f"{root}/{self.drafts}/{draft}", f"{root}/sightgraph-{number:06}.parquet")
+                files.pipe_file(f"{root}/{FINISHED}", b"")
+        except StoreError as error:
+            raise StoreError(f"{error} Unless {FINISHED} is there, its files are incomplete. Run again.") from None
 
     def _check_begun(self, files: AbstractFileSystem, root: str) -> None:
         if not files.exists(f"{root}/{self.drafts}/{_BEGUN}"):

@@ -68,6 +68,10 @@ def try_out(source: str, kind: Kind, data: bytes, sheet: str | None = None) -> N
     )
     if done.returncode == -signal.SIGABRT:
         raise InputError.about(source, _TOO_LARGE)
+    if done.returncode > 0:
+        # The child reports a file's faults itself.
+        said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2][:200]
+        raise InputError.about(source, f"the decoder could not run with {sys.executable}: {said}. Save the file as CSV")
     if done.returncode:
         raise InputError.about(source, f"not a readable {kind}: its decoder stopped with status {done.returncode}")
     if cause := json.loads(done.stdout.splitlines()[-1]):

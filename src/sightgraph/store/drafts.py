@@ -16,10 +16,7 @@ if sys.platform != "win32":
 @contextmanager
 def draft_folder(parent: Path, name: str) -> Iterator[Path]:
     """The private folder .NAME.*.tmp, for as long as the block runs. Those that killed processes left go first."""
-    for other in parent.glob(f".{glob.escape(name)}.{'[0-9a-f]' * 32}.tmp"):
-        with suppress(OSError), _locked(other) as abandoned:
-            if abandoned:
-                shutil.rmtree(other) if other.is_dir() else other.unlink()
+    sweep(parent, name)
     while True:
         draft = parent / f".{name}.{uuid.uuid4().hex}.tmp"
         draft.mkdir(0o700)
@@ -33,6 +30,14 @@ def draft_folder(parent: Path, name: str) -> Iterator[Path]:
                 break
     with held:
         yield draft
+
+
+def sweep(parent: Path, name: str) -> None:
+    """Delete the drafts of this name that no living process holds."""
+    for other in parent.glob(f".{glob.escape(name)}.{'[0-9a-f]' * 32}.tmp"):
+        with suppress(OSError), _locked(other) as abandoned:
+            if abandoned:
+                shutil.rmtree(other) if other.is_dir() else other.unlink()
 
 
 def publish(draft: Path, path: Path) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sightgraph.assemble.fusion.names import Form, forms_of, script_of
 from sightgraph.assemble.ids import is_generated
-from sightgraph.assemble.merge import by_id
+from sightgraph.assemble.merge import by_id, without
 from sightgraph.core.areas import area_key
 from sightgraph.core.geo import in_space
 from sightgraph.core.names import distinct, fold
@@ -82,7 +82,8 @@ def listings_of(store: Store) -> list[Listing]:
 
 
 def _listing(rows: Sequence[Version], is_generated: bool) -> Listing:
-    records = [row.attraction for row in reversed(rows)]
+    cleared = {field for row in rows if row.source.is_edits for field in row.attraction.cleared}
+    records = [without(row.attraction, cleared) if cleared else row.attraction for row in reversed(rows)]
     labels = {
         kind: [label for each in records for label in (getattr(each, kind), each.extra.get(f"{kind}_en")) if label]
         for kind in AREAS

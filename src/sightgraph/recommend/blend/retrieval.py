@@ -56,7 +56,7 @@ class Retriever:
 
 
 class PoolRetriever(Retriever):
-    """Finds the best among a pool of some thousand places for each user, so its cost does not grow with the data."""
+    """Finds the best among a pool of some thousand places for each user, with no pass over the rest."""
 
     def __init__(self, graph: Graph, traits: SharedTraits, shares: Floats, members: Indices, *, walks: bool) -> None:
         super().__init__(graph, traits, shares, walks=walks)

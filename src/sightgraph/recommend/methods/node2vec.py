@@ -132,7 +132,7 @@ def _embed(
     return train_node2vec(run[0], config, run[1], progress)
 
 
-def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress, workers: Workers = HERE) -> Arrays:
+def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress, workers: Workers) -> Arrays:
     """Each sub-graph weighs by its own NDCG on a validation slice, to the power that validates best."""
     arrays = embed_subgraphs(graph, config, seed, progress, workers)
     count = len(arrays["weights"])
@@ -151,4 +151,4 @@ def _fit(graph: Graph, config: Node2vecConfig, seed: int, progress: Progress, wo
     return arrays | {"weights": max(choices, key=quality)}
 
 
-METHOD = Method(Node2vecConfig, lambda graph, config, arrays: Node2vecScorer(graph, arrays), _fit, fit_on=_fit)
+METHOD = Method(Node2vecConfig, lambda graph, config, arrays: Node2vecScorer(graph, arrays), fit_on=_fit)

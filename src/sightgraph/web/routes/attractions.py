@@ -156,9 +156,9 @@ def add_attraction(request: Request, values: NewAttraction) -> Json:
 def edit_attraction(request: Request, id: Id, values: Changes) -> Json:
     """Set some fields, or clear them with null. They outrank every source, also after later imports."""
     view = view_of(request)
-    main = view.show(id).id
+    main, given = view.show(id).id, values.model_dump(exclude_unset=True)
     with service_of(request).editing():
-        view.edit_attraction(main, **values.model_dump(exclude_unset=True))
+        view.edit_attraction(main, clear=[name for name, value in given.items() if value is None], **given)
     return Json(_whole(request, main, "en"))
 
 
