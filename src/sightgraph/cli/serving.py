@@ -96,8 +96,8 @@ def _prepared(folder: Folder, read_only: bool, cache: Path | None) -> Path:
             )
         if read_only and "auto" not in ModelFiles(project.path).stamps():
             raise StoreError(
-                f"{project.path} has no model, and a replica trains none. Run sightgraph train on the main project, "
-                "and copy it again."
+                f"{project.path} has no model auto, and a replica trains none. Run sightgraph train on the main "
+                "project, and copy it again."
             )
         if not read_only and project.stats()["attractions"]:
             # The first list trains the model, if there is none yet.

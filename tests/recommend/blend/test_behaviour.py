@@ -139,3 +139,11 @@ def test_the_scale_of_a_signal_does_not_matter(sample_copy, monkeypatch, scale):
     monkeypatch.setattr(Factors, "__call__", lambda *each: {name: scale * x for name, x in call(*each).items()})
     after = top()
     assert after == before if scale else len(set(after) & set(before)) > len(before) / 2
+
+
+def test_the_only_new_place_is_explained_by_what_it_shares(fill):
+    sights = "id,name,district,dynasty,rating\n1,A,Lintong,Qin,4.7\n2,B,Lintong,Qin,4.4\n3,C,Yanta,Tang,4.6"
+    project = fill(f"{sights}\n4,D,Beilin,Song,4.5", "user,attraction\nann,1\nbo,3\ncy,3\ncy,4")
+    first = project.recommend("ann")[0]
+    assert (first.attraction, {reason.like for reason in first.reasons[:2]}) == ("2", {"1"})
+    assert first.parts["area"] + first.parts["period"] > 0.9 * first.score

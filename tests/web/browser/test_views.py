@@ -115,6 +115,9 @@ def test_without_cytoscape_the_graph_still_zooms_pans_and_drags(visit, settled):
     expect(page.locator(".details h2")).to_have_text("Forbidden City")
     node.click()
     expect(page.locator(".details h2")).to_have_text("Ming dynasty")
+    page.set_viewport_size({"width": page.viewport_size["width"] // 2, "height": 900})
+    for each in page.locator(".sketch .node circle").all():
+        expect(each).to_be_in_viewport()
 
 
 def test_scraped_texts_are_folded_and_remarks_on_hours_are_translated(visit):

@@ -18,7 +18,7 @@ from sightgraph.recommend.network import Network
 from sightgraph.recommend.scorer import PAGED_DEPTH, POPULARITY, Explanation
 
 _BLOCK_PAIRS = 40_000
-_TYPICAL_PLACES = 48
+_TYPICAL_PLACES, _FEWEST_TYPICAL = 48, 12
 _MOST_CITED = 200
 _EXPLAINED_RUN = _BLOCK_PAIRS // _MOST_CITED
 _LONG_HISTORY = 12
@@ -161,6 +161,6 @@ def _families(network: Network) -> tuple[list[str], Floats]:
 
 
 def _spaced(members: Flags) -> Indices:
-    """Typical places of a shelf."""
-    places = np.flatnonzero(members).astype(np.int32)
+    """Typical places of a shelf. Among very few, a place would be its own yardstick, so then all places count."""
+    places = np.flatnonzero(members | (members.sum() < _FEWEST_TYPICAL)).astype(np.int32)
     return places.take(np.linspace(0, len(places) - 1, _TYPICAL_PLACES if len(places) else 0).astype(int))

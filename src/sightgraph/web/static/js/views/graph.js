@@ -153,6 +153,13 @@ export async function show(root, { query, signal }) {
   );
   const drawing = createDrawing(canvas, spots, expand, signal);
   stage.append(tools(drawing));
+  // A phone that is turned gets the drawing fitted again. Its address bar changes only the height.
+  let width = canvas.clientWidth;
+  const refit = () => {
+    if (canvas.clientWidth !== width && piece.edges.size) drawing.fit();
+    width = canvas.clientWidth;
+  };
+  window.addEventListener("resize", refit, { signal });
   placeChains(
     spots,
     opening.paths.map((path) => path.chain).filter((chain) => chain.length > 1),
