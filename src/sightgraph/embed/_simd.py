@@ -75,11 +75,15 @@ def _row_type(table: Any) -> _VectorType:
     return _VectorType(table.dtype.size // 4)
 
 
-def _row_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _entry_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     table, index = signature.args[:2]
     data = context.make_array(table)(context, builder, args[0]).data
-    row = builder.gep(data, [context.cast(builder, args[1], index, types.intp)])
-    return builder.bitcast(row, context.get_value_type(_row_type(table)).as_pointer())
+    return builder.gep(data, [context.cast(builder, args[1], index, types.intp)])
+
+
+def _row_pointer(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    row_type = context.get_value_type(_row_type(signature.args[0]))
+    return builder.bitcast(_entry_pointer(context, builder, signature, args), row_type.as_pointer())
 
 
 def _load(typing: Any, table: Any, index: Any) -> Any:
@@ -124,8 +128,8 @@ def _zeros(typing: Any, table: Any) -> Any:
 
 def _prefetch(typing: Any, table: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        row = builder.bitcast(_row_pointer(context, builder, signature, args), cgutils.voidptr_t)
-        for offset in range(0, table.dtype.size, _LINE_BYTES):
+        row = builder.bitcast(_entry_pointer(context, builder, signature, args), cgutils.voidptr_t)
+        for offset in range(0, context.get_abi_sizeof(context.get_data_type(table.dtype)), _LINE_BYTES):
             # The flags mean: for reading, into every cache level, as data.
             line = builder.gep(row, [_INT(offset)])
             _call(builder, "llvm.prefetch.p0", ir.VoidType(), [line, _INT(0), _INT(3), _INT(1)])
@@ -173,7 +177,7 @@ if TYPE_CHECKING:
     def manhattan(vector: Vector) -> np.float32: ...
     def with_signs(size: float | np.float32, vector: Vector) -> Vector: ...
     def zeros(table: Table) -> Vector: ...
-    def prefetch(table: Table, index: int) -> None: ...
+    def prefetch(table: NDArray[Any], index: int) -> None: ...
 else:
     load, store, item, set_item = map(intrinsic, (_load, _store, _item, _set_item))
     zeros, prefetch, manhattan, with_signs = map(intrinsic, (_zeros, _prefetch, _manhattan, _with_signs))

@@ -78,7 +78,8 @@ class Network:
 
     def __call__(self, inputs: Floats) -> Floats:
         """Each user's (candidates, names) is a product of its own, so other users cannot change its rounding."""
-        active = np.maximum(inputs @ self.hidden + self.biases, 0)
+        active = inputs @ self.hidden
+        np.maximum(np.add(active, self.biases, out=active), 0, out=active)
         return np.asarray(inputs @ self.linear + active @ self.outputs + self.offset)
 
     def gains(self, before: Floats, after: Floats) -> Floats:

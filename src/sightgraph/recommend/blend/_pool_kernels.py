@@ -6,8 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.embed._simd import prefetch
 from sightgraph.embed.jit import inline, kernel
 from sightgraph.recommend.blend._kernels import Rows
+
+_AHEAD = 6
 
 
 class Scratch(NamedTuple):
@@ -138,7 +141,10 @@ def best_of_pools(
             if not scratch.pooled[place]:
                 total += _lift(stock.traits, scratch.lifts, place) / np.float32(len(stock.sample))
         for at in range(count):
-            place = scratch.pool[at]
+            place, soon = scratch.pool[at], scratch.pool[min(at + _AHEAD, count - 1)]
+            prefetch(stock.traits.offsets, scratch.pool[min(at + 2 * _AHEAD, count - 1)])
+            prefetch(stock.traits.columns, stock.traits.offsets[soon])
+            prefetch(stock.traits.values, stock.traits.offsets[soon])
             scratch.rough[at] = stock.shares[place] * _lift(stock.traits, scratch.lifts, place)
             total += scratch.rough[at]
         for at in range(count):

@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
-from sightgraph.embed._simd import Table, load, store, zeros
+from sightgraph.embed._simd import Table, load, prefetch, store, zeros
 from sightgraph.embed.jit import inline, kernel
 from sightgraph.recommend.blend._kernels import Rows
 
@@ -133,10 +133,13 @@ def sampled_covisit_sums(
                 count += not seen[other] and other != selves[user]
                 seen[other] = other != selves[user]
         total = zeros(table)
-        for other in touched[:count]:
+        for at in range(count):
+            other, soon, later = touched[at], touched[min(at + 2, count - 1)], touched[min(at + 6, count - 1)]
+            prefetch(liked.offsets, later)
+            prefetch(liked.columns, liked.offsets[soon])
             found, seen[other], row, size = 0, False, rows[0], sizes[other, 0]
-            for place in liked.columns[liked.offsets[other] : liked.offsets[other + 1]]:
-                hits[found] = slot = slots[place]
+            for entry in range(liked.offsets[other], liked.offsets[other + 1]):
+                hits[np.uint64(found)] = slot = slots[liked.columns[entry]]
                 found += slot > 0
             shared = inverse = root = rarity = stress = chance = Single(0)
             for slot in hits[:found]:
