@@ -143,5 +143,8 @@ def test_a_killed_server_keeps_every_acknowledged_write_and_no_child(runner, fre
         with runner.serving(project) as (_, client):
             assert client.post("/api/reviews", json={"user": "next", "attraction": "1"}).status_code == 200
             assert len(client.get("/api/recommendations", params={"user": "next"}).json()) == 10
+        # That server is killed too, perhaps while it caches its graph. The next graph to be built clears the draft.
+        project.add_review("last", "1")
+        project.stats()
         assert leftovers(project.path) == []
     print(f"\nserve: {ends['old']} old, {ends['new']} new, {ends['acknowledged']} acknowledged writes")  # noqa: T201
