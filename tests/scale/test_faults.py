@@ -3,6 +3,7 @@
 import signal
 import socket
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -95,6 +96,8 @@ def test_no_workers(cluster, error_of, monkeypatch):
 
 def test_a_worker_without_sightgraph_that_joins_mid_job(cluster, error_after, write):
     def join():
+        # Given a part before the client's next look at the workers, it would die instead.
+        time.sleep(1)
         cluster.add_worker(write("bare.py", BARE))
         cluster.wait_for_workers()
 

@@ -193,7 +193,8 @@ def test_logs_and_metrics_know_a_request_only_by_its_route(server, eventually):
     server.owner.get("/api/users/secret-user")
     metrics = server.owner.get("/api/metrics").text
     assert 'sightgraph_requests_total{method="GET",route="/api/users/{user}",status="200"} 1.0' in metrics
-    eventually(lambda: "/api/metrics" in server.log.read_text().splitlines()[-1])
+    # Lines are written a moment later, and an earlier test may have ended with the metrics too.
+    eventually(lambda: re.search(r"/api/users/\{user\}.*\n.*/api/metrics.*\n\Z", server.log.read_text()))
     lines = list(map(json.loads, server.log.read_text().splitlines()))
     assert lines[-2].items() >= {"route": "/api/users/{user}", "status": 200, "event": "request"}.items()
     assert not re.search("secret|a-token", metrics + server.log.read_text())

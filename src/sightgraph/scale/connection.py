@@ -144,7 +144,7 @@ class Connection:
         except KilledWorker as error:
             raise ClusterError(
                 f"{counted(error.allowed_failures + 1, 'worker')} died on one part, most likely for lack of memory. "
-                "Give each worker more, and see their logs."
+                "Give each worker more, check that it has sightgraph, and see their logs."
             ) from None
         except (concurrent.futures.CancelledError, OSError):
             raise self._lost() from None
