@@ -57,15 +57,13 @@ def compare(folder: Path, project: Path, model: str, k: int, rounds: int) -> Non
             times = []
             for _ in range(rounds):
                 before = [cpu_seconds(each) for each in (scheduler, *workers)]
-                own = sum(psutil.Process().cpu_times()[2:4])
                 cost = sightgraph(project, *call, "--all", "--out", folder / str(count), output=folder / "summary")
-                own = sum(psutil.Process().cpu_times()[2:4]) - own
                 spent = [cpu_seconds(each) - was for each, was in zip((scheduler, *workers), before, strict=True)]
                 times.append(cost.seconds)
                 memory = max(each.memory_info().rss for each in workers) / 1e9
                 print(
-                    f"workers {count}: {cost.seconds:5.1f} s. CPU seconds: client {own:.1f}, scheduler {spent[0]:.1f}, "
-                    f"workers {' + '.join(f'{each:.1f}' for each in spent[1:])}. "
+                    f"workers {count}: {cost.seconds:5.1f} s. CPU seconds: client {cost.cpu_seconds:.1f}, "
+                    f"scheduler {spent[0]:.1f}, workers {' + '.join(f'{each:.1f}' for each in spent[1:])}. "
                     f"GB: client {cost.gigabytes:.2f} at its peak, a worker {memory:.2f} at the end",
                     flush=True,
                 )

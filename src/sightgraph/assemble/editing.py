@@ -20,7 +20,7 @@ from sightgraph.core.progress import silent
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, Attraction, Fact, Review, Triple
 from sightgraph.graph.places import Places
 from sightgraph.store.database import empty_log, open_store
-from sightgraph.store.drafts import sweep
+from sightgraph.store.drafts import RESTORE, sweep
 from sightgraph.store.store import Store
 from sightgraph.text.parse.times import parse_time
 
@@ -96,7 +96,7 @@ def erase_user(folder: Path, user: str) -> int:
         count = store.edits.erase_user(user_id(user))
     empty_log(folder)
     # A restore that was killed has left a copy of a database.
-    sweep(folder, "restore")
+    sweep(folder, RESTORE)
     return count
 
 

@@ -12,6 +12,9 @@ from pathlib import Path
 if sys.platform != "win32":
     import fcntl
 
+RESTORE = "restore"
+"""The name of a restore's drafts, which hold a whole database."""
+
 
 @contextmanager
 def draft_folder(parent: Path, name: str) -> Iterator[Path]:

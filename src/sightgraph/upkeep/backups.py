@@ -17,7 +17,7 @@ from sightgraph.recommend.models import Models
 from sightgraph.store.connections import FILE, MEND, explained
 from sightgraph.store.copies import Erasures, copy_database, erase_again, erasures, prepare_copy, replace_database
 from sightgraph.store.database import exists, open_store, refuse_newer
-from sightgraph.store.drafts import draft_folder, make_folder, publish
+from sightgraph.store.drafts import RESTORE, draft_folder, make_folder, publish
 from sightgraph.store.handover import stage
 from sightgraph.store.integrity import database_faults
 from sightgraph.store.keys import KEY
@@ -66,7 +66,7 @@ def restore(folder: Path, archive: Path, *, replace: bool = False) -> None:
         with explained(folder, write=True):
             make_folder(folder)
             while True:
-                with draft_folder(folder, "restore") as copy, suppress(_OvertakenError):
+                with draft_folder(folder, RESTORE) as copy, suppress(_OvertakenError):
                     return _restore(folder, archive, copy, replace)
     finally:
         if made:

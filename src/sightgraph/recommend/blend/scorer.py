@@ -163,4 +163,4 @@ def _families(network: Network) -> tuple[list[str], Floats]:
 def _spaced(members: Flags) -> Indices:
     """Typical places of a shelf. Among very few, a place would be its own yardstick, so then all places count."""
     places = np.flatnonzero(members | (members.sum() < _FEWEST_TYPICAL)).astype(np.int32)
-    return places.take(np.linspace(0, len(places) - 1, _TYPICAL_PLACES if len(places) else 0).astype(int))
+    return places.take(np.linspace(0, len(places) - 1, _TYPICAL_PLACES).astype(int))
