@@ -190,6 +190,8 @@ def test_logs_and_metrics_know_a_request_only_by_its_route(server, eventually):
     server.owner.get("/api/recommendations?user=secret-user")
     server.visitor.get("/api/search?q=secret-words")
     server.visitor.get("/secret-view")
+    # A page is logged once its file is closed, which may be after the next request has been answered.
+    eventually(lambda: re.search(r'/api/search.*\n.*"other".*\n\Z', server.log.read_text()))
     server.owner.get("/api/users/secret-user")
     metrics = server.owner.get("/api/metrics").text
     assert 'sightgraph_requests_total{method="GET",route="/api/users/{user}",status="200"} 1.0' in metrics
