@@ -87,6 +87,7 @@ REMARKS = {
 }
 
 SHORTHAND = {
+    "Mon-Fri 9am-noon and 2pm-4pm, Sat all day": "Mo-Fr 09:00-12:00,14:00-16:00, Sa unknown",
     "Mon-Fri 9-5, Sat 10-2": "Mo-Fr 09:00-17:00; Sa 10:00-14:00",
     "Mon-Sat 9-5, Sun 1-4": "Mo-Sa 09:00-17:00; Su 13:00-16:00",
     "10:00-18:00 (Fri until 21:00)": "10:00-18:00; Fr 10:00-21:00",
@@ -131,7 +132,6 @@ def test_osm_stays_as_given(hours):
     "text",
     [
         *("", "2024", "2015-2020", "see the website", '"by appointment"', '"from 9:00, call first"', "Daily", "ทุกวัน"),
-        "Mon-Fri 9am-noon and 2pm-4pm, Sat all day",
         "le jeudi de 9h à 11h et de 15h à 17h toute l'année de mai à août le jeudi et le samedi de 15h à 17h",
         "d'octobre à mai du mardi au dimanche et tous les jours en juillet de 9h à 17h",
         *("Sat 10-2", "Mon-Fri 9am-5pm, Sat 10am-4pm (Thu until 9pm)", "Members only 9am-4pm"),

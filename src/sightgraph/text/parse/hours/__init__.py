@@ -1,26 +1,25 @@
-"""Opening hours in free text, into OpenStreetMap syntax.
+"""Opening hours in any form, into OpenStreetMap syntax.
 
-`tokens` finds the words of `vocabulary.toml`; `clocks` and `dates` join them into phrases; `clauses` keeps what is said
-about the place itself; `grammar` binds days to hours; `rules` fills in what a statement leaves unsaid; `osm` writes the
+`prose` reads free text, and `timetable` a line for each weekday, into which `structured` turns JSON. `osm` writes their
 rules in an order that keeps their meaning.
 """
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 
 from opening_hours import validate
 
-from sightgraph.text.parse.hours.clauses import own_statements
-from sightgraph.text.parse.hours.clocks import read_clocks, read_other_closings
-from sightgraph.text.parse.hours.dates import read_dates, read_days, read_dotted_dates
-from sightgraph.text.parse.hours.grammar import read_schedule
 from sightgraph.text.parse.hours.osm import write_osm
+from sightgraph.text.parse.hours.prose import LONGEST, read_prose
 from sightgraph.text.parse.hours.schedule import UnreadableError
-from sightgraph.text.parse.hours.tokens import tokenize, without_markup
+from sightgraph.text.parse.hours.structured import is_structured, timetable_text
+from sightgraph.text.parse.hours.timetable import Entry, entries_of, is_readable, write_timetable
+from sightgraph.text.parse.hours.tokens import without_markup
+from sightgraph.text.parse.hours.week_words import weekday_of
 
-_LONGEST = 1000
-_EAST_ASIAN = re.compile(r"[\u3040-\u9fff\uac00-\ud7af]")
-_THAI = re.compile(r"[\u0e00-\u0e7f]")
+__all__ = ["parse_hours", "weekday_of"]
+
 _COMMENT = re.compile(r'"[^"]*"')
 # The syntax also admits a bare year or a quoted remark, which say nothing about hours.
 _SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|^(?:closed|off) ?$")
@@ -35,7 +34,7 @@ _SHORT_HOUR = re.compile(r"(?<![\d:])(?=\d:\d\d)")
 @lru_cache(maxsize=8192)
 def parse_hours(text: str) -> str | None:
     """The hours in OSM syntax, or None where the text gives none or holds a condition that was not understood."""
-    if len(text) > 10 * _LONGEST:
+    if len(text) > 10 * LONGEST:
         return None
     line = " ".join(text.split())
     rules = _COMMENT.sub("", line)
@@ -56,16 +55,27 @@ def _is_valid(hours: str) -> bool:
 
 
 def _read(text: str) -> str:
-    # A text that was cut short has lost some of its rules.
-    if len(text) > _LONGEST or re.search(r"\d(?:\.\.\.|…)$", text):
-        raise UnreadableError
-    east_asian = bool(_EAST_ASIAN.search(text))
-    half_day_first = east_asian and not re.search(r"\d ?[ap]\.?m", text, re.IGNORECASE)
-    tokens = read_clocks(read_dotted_dates(tokenize(text)), half_day_first)
-    statements = own_statements(read_dates(read_other_closings(read_days(tokens)), month_first=east_asian))
-    if statements.suspended:
-        return 'off "temporarily closed"'
-    schedule = read_schedule(statements.tokens, selectors_first=east_asian or bool(_THAI.search(text)))
-    if statements.of_surroundings:
-        schedule.notes.append("hours of the surrounding site")
-    return write_osm(schedule)
+    if is_structured(text):
+        text = timetable_text(text)
+    entries = entries_of(text) if len(text) <= 2 * LONGEST else []
+    if _is_day_by_day(entries):
+        # What follows the last day may be about the whole week: "...; Sunday: 9-12; closed on holidays".
+        last = entries[-1]
+        first_clause = last._replace(cell=re.split(r"[;\n,(]|\. ", last.cell)[0])
+        if all(map(is_readable, [*entries[:-1], first_clause])) and not is_readable(last):
+            return _from_prose(text)
+        return write_timetable(entries)
+    with suppress(UnreadableError):
+        return _from_prose(text)
+    if entries and all(map(is_readable, entries)):
+        return write_timetable(entries)
+    raise UnreadableError
+
+
+def _is_day_by_day(entries: list[Entry]) -> bool:
+    return len(entries) > 1 and all(len(entry.days) == 1 for entry in entries)
+
+
+def _from_prose(text: str) -> str:
+    schedule = read_prose(text)
+    return write_osm(schedule) if schedule else 'off "temporarily closed"'
