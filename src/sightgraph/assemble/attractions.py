@@ -15,6 +15,8 @@ from sightgraph.assemble.cells.lengths import Lengths
 from sightgraph.assemble.cells.markup import link_in, text_in
 from sightgraph.assemble.cells.positions import Positions
 from sightgraph.assemble.cells.scores import Scores
+from sightgraph.assemble.cells.status import Status, read_status
+from sightgraph.assemble.layout.looks import flag
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.repeats import without_repeats
 from sightgraph.assemble.rows import Row, Rows
@@ -42,7 +44,7 @@ _CLEANED_FIELDS = (
     "image",
 )
 # These inform another field, and say more than it can hold.
-_ALSO_EXTRA = ("is_free", "is_paid", "open_days", "closed_days")
+_ALSO_EXTRA = ("is_free", "is_paid", "open_days", "closed_days", "closed_for_now", "in_business", "business_status")
 _OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 
 
@@ -104,11 +106,12 @@ class _Reader:
             row.fail("name", "the name is blank")
         name = names[0] if names else ""
         hours, hours_text = read_hours(row)
-        values = dict(place)
+        status, values = read_status(row), dict(place)
         values["price"], values["currency"] = self._prices.read(row, name, country)
         values |= {
             "category": self._categories(row.text("category") or ""),
-            "opening_hours": hours,
+            "opening_hours": "off" if status is Status.PAUSED else hours,
+            "closed": {Status.OPEN: False, Status.PAUSED: False, Status.CLOSED: True}.get(status),
             "visit_minutes": row.value("visit_minutes", self._lengths.read),
             "rating": row.value("rating", self._scores.read),
             "review_count": row.value("review_count", _count),
@@ -162,6 +165,8 @@ def _other_originals(row: Row, names: tuple[str, ...], categories: tuple[str, ..
         original["category"] = cell
     if "position" in cells and "latitude" not in cells:
         original["position"] = cells["position"]
+    if (cell := cells.get("closed")) and flag(cell) is None:
+        original["closed"] = cell
     if "area" in cells:
         original["area"] = cells["area"]
     return original

@@ -74,6 +74,7 @@ def build_graph(
         currencies=[each.currency for each in attractions],
         hours=[each.opening_hours for each in attractions],
         zones=[each.timezone or time_zone(each) if each.opening_hours else None for each in attractions],
+        closed=np.array([bool(each.closed) for each in attractions], bool),
         ratings=numbers[:, 3],
         review_counts=numbers[:, 4],
         fames=numbers[:, 5],

@@ -34,7 +34,7 @@ class Attraction:
     could not read, and `sources` the source of each value. `year` is the first that its period's text names,
     below 0 for BC. `fame` is how many of Wikimedia's sites have a page on it. `credits` has the attribution and
     licence of each source that states them. `other_ids` are those of the rows that were fused with it, and
-    `classes` the places of its categories in the built-in hierarchy.
+    `classes` the places of its categories in the built-in hierarchy. `closed` is true if it has closed for good.
     """
 
     id: str
@@ -65,6 +65,7 @@ class Attraction:
     credits: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     other_ids: tuple[str, ...] = ()
+    closed: bool | None = None
     extra: Mapping[str, str] = field(default_factory=dict)
     original: Mapping[str, str] = field(default_factory=dict)
     sources: Mapping[str, str] = field(default_factory=dict)

@@ -28,6 +28,7 @@ class Graph:
     `entities` spells each entity as exports do, `labels` lists its names for people, and `entity_kinds`
     indexes `kinds`. `facts` is (n, 3): head, relation, tail. The arrays from `coords` to `fames`
     have a row for each attraction, with NaN or None for unknown; `zones` are given only beside `hours`.
+    `closed` marks those that a catalogue says have closed for good.
     `terms` is (n, 2): an attraction, and a word of its names or description.
     `aliases` leads from an attraction's other ids to its index.
     `claims` are what comments say, and `claimed` marks the facts that rest on those alone.
@@ -47,6 +48,7 @@ class Graph:
     currencies: list[str | None]
     hours: list[str | None]
     zones: list[str | None]
+    closed: Flags
     ratings: Floats
     review_counts: Floats
     fames: Floats

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 from sightgraph.assemble.cells.positions import angle_in, point_in
+from sightgraph.assemble.cells.status import Status, status_in
 from sightgraph.assemble.columns import Claim
 from sightgraph.assemble.layout import looks
 from sightgraph.assemble.layout.looks import Column
@@ -45,6 +46,10 @@ _EVER: dict[str, looks.Test] = {
     "closes": looks.is_clock,
     "open_days": _is_words,
     "closed_days": _is_words,
+    "closed": lambda cell: looks.flag(cell) is not None or looks.is_date(cell) or status_in(cell) is not Status.UNKNOWN,
+    "closed_for_now": lambda cell: looks.flag(cell) is not None,
+    "in_business": lambda cell: looks.flag(cell) is not None,
+    "business_status": lambda cell: status_in(cell) is not Status.UNKNOWN,
     "visit_minutes": lambda cell: not _CLOCK_RANGE.search(cell),
     "year": looks.has_digit,
     "rating": lambda cell: looks.has_digit(cell) or "★" in cell,
@@ -70,7 +75,10 @@ _IF_DOUBTFUL: dict[str, looks.Test] = {
     "review_count": re.compile(r"\d+(?:[,. ]\d{3})*").fullmatch,
 }
 # Other files use these words for other things, so the field's own name proves nothing.
-_NOT_IN_THE_INTERFACE = ("area", "position", "is_free", "is_paid", "opens", "closes", "open_days", "closed_days")
+_NOT_IN_THE_INTERFACE = (
+    *("area", "position", "is_free", "is_paid", "opens", "closes", "open_days", "closed_days"),
+    *("closed", "closed_for_now", "in_business", "business_status"),
+)
 
 
 def borne_out(claims: list[Claim], cells: Sequence[Column]) -> list[Claim]:

@@ -1,0 +1,36 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("heading", "shut", "running"),
+    [
+        ("permanentlyClosed", "true", "false"),
+        ("closed", "Yes", "no"),
+        ("business_status", "CLOSED_PERMANENTLY", "OPERATIONAL"),
+        ("operating_status", "permanently_closed", "open"),
+        ("Status", "Inactive", "Active"),
+        ("is_open", "0", "1"),
+        ("date_closed", "2019-04-01", "2999-01-01"),
+        ("营业状态", "已停业", "正常营业"),
+        ("สถานะ", "ปิดถาวร", "เปิดให้บริการ"),
+        ("Statut", "Fermé", "Ouvert"),
+    ],
+)
+def test_a_column_says_which_places_have_closed_for_good(project, write, heading, shut, running):
+    project.import_attractions(write("a.csv", f"id,name,{heading}\n1,Salt Museum,{shut}\n2,Mill,{running}\n3,Park,\n"))
+    assert [each.closed for each in project.export("attractions")] == [True, False, None]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell"), [("Closed", "Monday"), ("status", "Closed now"), ("status", "Closed, opens 9 AM")]
+)
+def test_a_weekly_closing_or_the_moment_of_a_crawl_closes_nothing(project, write, heading, cell):
+    project.import_attractions(write("a.csv", f'id,name,{heading}\n1,Salt Museum,"{cell}"\n2,Mill,"{cell}"\n'))
+    assert not any(each.closed for each in project.export("attractions"))
+
+
+@pytest.mark.parametrize(("heading", "cell"), [("temporarilyClosed", "true"), ("status", "CLOSED_TEMPORARILY")])
+def test_a_place_that_is_closed_for_now_does_not_keep_its_usual_hours(project, write, heading, cell):
+    project.import_attractions(write("a.csv", f"id,name,hours,{heading}\n1,Salt Museum,09:00-17:00,{cell}\n"))
+    museum = project.show("1")
+    assert (museum.closed, museum.opening_hours, museum.original["opening_hours"]) == (False, "off", "09:00-17:00")
