@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from sightgraph.graph.explore import Subgraph
     from sightgraph.graph.graph import Graph
     from sightgraph.graph.places import Found
+    from sightgraph.graph.public import PublicGraphs
     from sightgraph.graph.visits import Visits
     from sightgraph.plan.trip import Trip
     from sightgraph.recommend.models import Models
@@ -71,7 +72,8 @@ class Project:
 
         self.path = Path(path or os.environ.get("SIGHTGRAPH_PROJECT") or "sightgraph-data").expanduser().absolute()
         self._progress = progress
-        self.cache, self._graphs = cache, GraphLoader(self.path, cache=cache)
+        self.cache, self.is_public = cache, False
+        self._graphs: GraphLoader | PublicGraphs = GraphLoader(self.path, cache=cache)
         self._read: Catalogue | None = None
         self._asking: Asker | None = None
 
@@ -146,8 +148,10 @@ class Project:
     def facts(self, place: str | None = None) -> list[Fact]:
         """The extracted facts of one attraction or of all, each with its sentence and confidence."""
         from sightgraph.extract.job import stored_facts
+        from sightgraph.graph.public import public_facts
 
-        return stored_facts(self.path, None if place is None else [self.show(place).id])
+        facts = stored_facts(self.path, None if place is None else [self.show(place).id])
+        return public_facts(facts) if self.is_public else facts
 
     def remove_facts(self, *origins: str) -> int:
         """Take back what was extracted from "description", "comment" or a file of this name, or else all of it."""
@@ -260,6 +264,21 @@ class Project:
         view._graphs = GraphLoader(self.path, pinned=True, cache=self.cache)
         view._models = Models(self.path, silent, models)
         view._graphs.load()
+        return view
+
+    def public(self) -> Project:
+        """This pinned view for callers without the token, who learn nothing that fewer than three users share.
+
+        That holds for its lists, answers, plans, searches, facts and pieces of the graph. It knows no stored user.
+        """
+        from sightgraph.graph.public import PublicGraphs, public_graph
+        from sightgraph.recommend.models import PublicModels
+
+        if not self._graphs.pinned:
+            raise ConfigError("Only a pinned view has a public view.")
+        view, (revision, graph) = Project(self.path, cache=self.cache), self._graphs.load()
+        view._graphs, view.is_public = PublicGraphs((revision, public_graph(graph))), True
+        view._models = PublicModels(self._models, graph)
         return view
 
     def stats(self) -> dict[str, int]:
@@ -607,6 +626,8 @@ class Project:
         from sightgraph.assemble.loader import stored_histories
         from sightgraph.recommend.recommender import user_rows
 
+        if self.is_public:
+            raise ConfigError("A public view knows no stored user.")
         if self._graphs.pinned:
             return stored_histories(self.path, graph, users)
         return graph.visits.select(user_rows(graph, users))

@@ -76,7 +76,8 @@ def test_facts_give_sources_and_leave_out_the_unknown(call):
 
 
 def test_facts_quote_a_description_but_no_comment(fill):
-    project = fill(SIGHTS, "user,attraction,comment\nzhang-san,1,我是张三，这里风景很美。\n")
+    comments = "".join(f"{user},1,我是{user}，这里风景很美。\n" for user in ("张三", "李四", "王五"))
+    project = fill(SIGHTS, f"user,attraction,comment\n{comments}")
     project.extract()
     facts = data(call_here(project, "facts", place="云岭寺"))
     assert {each["origin"]: each.get("sentence") for each in facts["extracted"]} == {

@@ -1,15 +1,13 @@
 """The ways from one attraction to another that a reason can tell."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
-from sightgraph.core.arrays import Flags, Indices
 from sightgraph.core.records import Triple
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import VISITED_WITH, family_of, group_of
+from sightgraph.graph.public import shared_fan_counter
 from sightgraph.recommend.scorer import VISITS
 from sightgraph.recommend.wording import Wording
 
@@ -32,7 +30,7 @@ class Joins:
 
     def __init__(self, graph: Graph, wording: Wording) -> None:
         self._graph, self._wording = graph, wording
-        self._is_fan = cache(partial(_is_fan, graph))
+        self._shared_fans = shared_fan_counter(graph)
         self._known: dict[tuple[int, int], list[Path]] = {}
 
     def through_facts(self, start: int, end: int) -> list[Path]:
@@ -55,21 +53,10 @@ class Joins:
     def through_visitors(self, start: int, end: int) -> list[Path]:
         """The derived relation that stands for shared visitors, so that none of them is named."""
         graph = self._graph
-        if not (count := int(np.count_nonzero(self._is_fan(start).take(fans_of(graph, end))))):
+        if not (count := self._shared_fans(start, end)):
             return []
         step = Triple(graph.entities[start], VISITED_WITH, graph.entities[end])
         return [Path(VISITS, VISITED_WITH, 1, lambda: (step,), partial(self._wording.visited_with, count))]
-
-
-def fans_of(graph: Graph, attraction: int) -> Indices:
-    fans = graph.fans
-    return np.asarray(fans.indices[fans.indptr[attraction] : fans.indptr[attraction + 1]])
-
-
-def _is_fan(graph: Graph, attraction: int) -> Flags:
-    marked = np.zeros(len(graph.users), bool)
-    marked[fans_of(graph, attraction)] = True
-    return marked
 
 
 def _steps(graph: Graph, facts: tuple[int, ...]) -> tuple[Triple, ...]:

@@ -10,8 +10,18 @@ from sightgraph.core.model import TrainedModel
 from sightgraph.core.progress import Progress
 from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
+from sightgraph.graph.public import PublicGraph
+from sightgraph.recommend.public import PublicScorer
 from sightgraph.recommend.scorer import Scorer
-from sightgraph.recommend.training import check_model, is_outgrown, learns, scorer_of, train_model, warn_if_stale
+from sightgraph.recommend.training import (
+    blind_scorer_of,
+    check_model,
+    is_outgrown,
+    learns,
+    scorer_of,
+    train_model,
+    warn_if_stale,
+)
 from sightgraph.store.models import ModelFiles
 
 log = logging.getLogger(__name__)
@@ -58,3 +68,27 @@ class Models:
             held = model, graph, scorer_of(model, graph, revision)
             self._scorers = {other: each for other, each in self._scorers.items() if each[1] is graph} | {name: held}
         return held[2]
+
+
+class PublicModels(Models):
+    """The `owners` pinned models, for the public graph of `whole`. Their scorers use nothing that few users share."""
+
+    def __init__(self, owners: Models, whole: Graph) -> None:
+        self._owners, self._whole = owners, whole
+        self._public: dict[str, Scorer] = {}
+
+    def model(self, name: str, revision: str, graph: Graph) -> TrainedModel:
+        raise ConfigError("A public view gives lists only.")
+
+    def scorer(self, name: str, revision: str, graph: Graph) -> Scorer:
+        if name not in self._public:
+            self._public[name] = self._guarded(self._owners.model(name, revision, self._whole), revision, graph)
+        return self._public[name]
+
+    def _guarded(self, model: TrainedModel, revision: str, graph: Graph) -> Scorer:
+        signed = graph.signed if isinstance(graph, PublicGraph) else graph
+        full = self._owners.scorer(model.name, revision, signed) if signed is self._whole else None
+        # A model of other data may have learnt from users who have gone since.
+        if full and graph is signed and (model.revision == revision or not learns(model.name)):
+            return full
+        return PublicScorer(graph, full or scorer_of(model, signed, revision), blind_scorer_of(model, graph, revision))

@@ -9,13 +9,16 @@ from sightgraph.core.arrays import Flags, Floats
 from sightgraph.core.checks import check_whole
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import LOCATIONS, family_of
+from sightgraph.graph.public import PublicGraph, shared_fans
 from sightgraph.graph.visits import Sparse, Visits
-from sightgraph.recommend.joins import Joins, Path, fans_of
+from sightgraph.recommend.joins import Joins, Path
 from sightgraph.recommend.methods.paths import PathsConfig, PathsScorer
+from sightgraph.recommend.public import PublicScorer
 from sightgraph.recommend.ranking import best_of, by_popularity
 from sightgraph.recommend.reasons import MOST_REASONS
 from sightgraph.recommend.recommender import MOST_K, rounded
 from sightgraph.recommend.results import Reason, Recommendation
+from sightgraph.recommend.scorer import Scorer
 from sightgraph.recommend.wording import Wording
 
 GROUPS = ("area", "period", "score", "category", "other", "visits")
@@ -26,9 +29,9 @@ class _Index:
 
     def __init__(self, graph: Graph) -> None:
         self.order, self.positions = by_popularity(graph)
-        self.scorer = PathsScorer(graph, PathsConfig(restart=0))
+        self.walk = PathsScorer(graph, PathsConfig(restart=0))
         members = graph.links.members[self.order] > 0
-        self.by_link, self.by_user = csr_array(members.T), csr_array(graph.fans[self.order].T)
+        self.by_link = csr_array(members.T)
         self.periods = members @ np.array([name == "dynasty" for name in graph.relations], int)[graph.links.relations]
 
 
@@ -39,13 +42,16 @@ def related(graph: Graph, attraction: int, allowed: Flags, k: int, language: str
     """Up to k attractions, dealt in turn to the groups that have any, and ranked by closeness in the graph."""
     check_whole("k", k, 1, MOST_K)
     index, wording, history = _index(graph), Wording(graph, language), Visits.of_newcomer([attraction])
-    scores, wanted = index.scorer.score(history, index.order, k)[0], allowed.take(index.order)
+    scorer: Scorer = index.walk
+    if isinstance(graph, PublicGraph):
+        scorer = PublicScorer(graph, _index(graph.signed).walk, index.walk)
+    scores, wanted = scorer.score(history, index.order, k)[0], allowed.take(index.order)
     wanted[index.positions[attraction]] = False
     groups = _deal({group: _closest(_tiers(graph, attraction, group), wanted, scores, k) for group in GROUPS}, k)
     if not (chosen := sorted(groups, key=lambda position: (-scores[position], position))):
         return []
     others, joins = index.order[chosen], Joins(graph, wording)
-    parts = {name: rounded(values) for name, values in index.scorer.explain(history, others).parts.items()}
+    parts = {name: rounded(values) for name, values in scorer.explain(history, others).parts.items()}
     return [
         Recommendation(
             *(None, graph.entities[other], wording.name(other), column + 1, score),
@@ -61,9 +67,7 @@ def _tiers(graph: Graph, attraction: int, group: str) -> Iterator[Flags]:
     """The group's attractions. For the area, the district comes before the rest of the city."""
     index = _index(graph)
     if group == "visits":
-        tier = np.zeros(graph.attraction_count, bool)
-        tier[index.by_user[fans_of(graph, attraction)].indices] = True
-        yield tier
+        yield shared_fans(graph, [attraction]).take(index.order) > 0
         return
     relations = {link: graph.relations[graph.links.relations[link]] for link in graph.links.of(attraction)}
     if group == "area":

@@ -75,7 +75,8 @@ class Method:
     Arrays named attraction_* and user_* reach `scorer` in the order of today's graph, with rows of NaN
     for whatever is newer than the model. A method without `fit` reads the graph as it stands. `summary` says
     what `fit` found, for people. `age` is for a method that stays sound as the data changes. A method that learns in
-    separate parts has `fit_on`, which also takes workers, in place of `fit`.
+    separate parts has `fit_on`, which also takes workers, in place of `fit`. `blinded` gives the arrays less all that
+    ties one place to another through users, for a method that can still score then.
     """
 
     config: type
@@ -84,3 +85,4 @@ class Method:
     summary: Callable[[Arrays], dict[str, object]] = field(default=nothing)
     age: Callable[[Graph, Arrays], Age] | None = None
     fit_on: Callable[[Graph, Any, int, Progress, Workers], Arrays] | None = None
+    blinded: Callable[[Arrays], Arrays] | None = None

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from sightgraph.core.progress import Progress
 from sightgraph.core.threads import serial_blas
 from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
+from sightgraph.recommend.methods.paths import PathsConfig, PathsScorer
 from sightgraph.recommend.methods.registry import METHODS
 from sightgraph.recommend.scorer import Scorer, nothing
 
@@ -73,6 +74,16 @@ def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
     config = method.config(**{key: value for key, value in model.settings.items() if key in known})
     with serial_blas():
         return method.scorer(graph, config, _current(model, graph) if model.revision != revision else model.arrays)
+
+
+def blind_scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
+    """On a public graph, a scorer that knows of no two places that one user liked.
+
+    That is the model itself if it can do without what it learnt from users, and else a walk through the facts.
+    """
+    if (blinded := METHODS[model.name].blinded) is not None:
+        return scorer_of(replace(model, arrays=blinded(model.arrays)), graph, revision)
+    return PathsScorer(graph, PathsConfig()) if learns(model.name) else scorer_of(model, graph, revision)
 
 
 def is_outgrown(model: TrainedModel, graph: Graph) -> bool:

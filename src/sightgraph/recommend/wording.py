@@ -14,6 +14,7 @@ from sightgraph.core.tables import packaged_table
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.links import DIRECT
 from sightgraph.graph.ontology import NEAR
+from sightgraph.graph.public import PublicGraph
 
 _SAYS_PERIOD = re.compile(r"dynasty|period|\bera\b|century|\bage\b|[代朝期纪]$|ยุค|สมัย", re.IGNORECASE)
 
@@ -97,6 +98,8 @@ class Wording:
         rating = graph.ratings[attraction]
         if not np.isnan(rating):
             return self.say("scored", rating=f"{rating:.3g}")
+        if isinstance(graph, PublicGraph):
+            return self.say("little_known")
         if _is_reviewed(graph)[attraction]:
             return self.say("unliked")
         return self.say("promising" if promising and _has_fans(graph) else "unknown")

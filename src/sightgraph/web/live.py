@@ -30,9 +30,13 @@ _SMALL = 20_000
 
 
 class State(NamedTuple):
-    """What the current view was made from. `refused` gives the cause for each model file that is not in use."""
+    """What the current view was made from. `refused` gives the cause for each model file that is not in use.
+
+    `project` is the owner's view, and `public` everybody else's.
+    """
 
     project: Project
+    public: Project
     revision: Revision
     stamps: dict[str, tuple[int, int]]
     models: dict[str, TrainedModel]
@@ -40,7 +44,7 @@ class State(NamedTuple):
 
 
 class LiveProject:
-    """Take `current` once for each request, so that the whole reply comes from one graph and one model.
+    """Take `current` or `public` once for each request, so that the whole reply comes from one graph and one model.
 
     A single review needs nothing more, since a user's own are read afresh. After any other write, `refresh`.
     `adapt` is called on each new view.
@@ -56,6 +60,10 @@ class LiveProject:
     @property
     def current(self) -> Project:
         return self.state.project
+
+    @property
+    def public(self) -> Project:
+        return self.state.public
 
     def refresh(self) -> None:
         """Return once the view has all that was written before the call. Requests use the old one until then."""
@@ -135,9 +143,13 @@ class LiveProject:
                 _fault(view, models[name])
             for name in refused.keys() - (old.refused.keys() if old else set()):
                 log.error("Refused the model %s: %s", name, refused[name])
-        _warm_up(view)
-        self._adapt(view)
-        return State(view, revision, stamps, models, refused)
+        public = view.public()
+        for model in models.values():
+            _fault(public, model)
+        for each in view, public:
+            _warm_up(each)
+            self._adapt(each)
+        return State(view, public, revision, stamps, models, refused)
 
     def _revision(self) -> Revision:
         with open_store(self._project.path) as store:

@@ -69,8 +69,12 @@ def service_of(request: Request) -> Service:
 
 
 def view_of(request: Request) -> Project:
-    """Call it once for a request, so that the whole reply comes from one graph and one model."""
-    return service_of(request).live.current
+    """Call it once for a request, so that the whole reply comes from one graph and one model.
+
+    Without the token, that is the public view.
+    """
+    live = service_of(request).live
+    return live.current if request.scope["is_owner"] else live.public
 
 
 def check_user(request: Request, user: str | None) -> None:

@@ -75,14 +75,13 @@ class Service:
             yield
             self.live.refresh()
 
-    def _plan(self, start: date | str, days: int = 1, **options: Any) -> Trip:
+    def _plan(self, is_public: bool, start: date | str, days: int = 1, **options: Any) -> Trip:
         need("Planning", "plan", "ortools")
         with _slot(self._plans, "Too many trips are being planned."):
             state = self.live.state
             version = state.revision.catalogue, *state.stamps.items()
-            plan = partial(
-                self._planner.call, tasks.plan, self.folder, state.project.cache, version, start, days, options
-            )
+            where = self.folder, state.project.cache, version, is_public
+            plan = partial(self._planner.call, tasks.plan, *where, start, days, options)
             # Models are large, so they are sent only when the planner says that it lacks them.
             trip = plan(None, seconds=_PLAN_SECONDS) or plan(state.models, seconds=_PLAN_SECONDS)
             assert trip
@@ -90,7 +89,7 @@ class Service:
 
     def _plan_elsewhere(self, view: Project) -> None:
         """A question may ask for a trip too, so the view's own method is replaced."""
-        view.plan = self._plan  # type: ignore[method-assign]
+        view.plan = partial(self._plan, view.is_public)  # type: ignore[method-assign]
 
 
 @contextmanager

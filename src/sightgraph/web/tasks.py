@@ -15,8 +15,8 @@ from sightgraph.project import Project
 if TYPE_CHECKING:
     from sightgraph.plan.trip import Trip
 
-_held: dict[Hashable, Project] = {}
-"""The planner's one view, by its version."""
+_held: dict[Hashable, tuple[Project, Project]] = {}
+"""The planner's view for the owner and its public one, by their version."""
 
 
 def plan(
@@ -24,6 +24,7 @@ def plan(
     folder: Path,
     cache: Path | None,
     version: Hashable,
+    is_public: bool,
     start: date | str,
     days: int,
     options: Mapping[str, Any],
@@ -34,8 +35,10 @@ def plan(
         if models is None:
             return None
         _held.clear()
-        _held[version] = Project(folder, cache=cache).pinned(models)
-    return _held[version].plan(start, days, **options)
+        view = Project(folder, cache=cache).pinned(models)
+        _held[version] = view, view.public()
+    owners, public = _held[version]
+    return (public if is_public else owners).plan(start, days, **options)
 
 
 def build_graph(_: Progress, folder: Path, cache: Path | None) -> None:

@@ -56,7 +56,7 @@ def serve_tools(project: Project) -> None:
 
 
 def tool_server(live: LiveProject) -> MCPServer[None]:
-    """The tools on the project's pinned view, which never trains and serves any number of threads."""
+    """The tools on the project's public view, which never trains and serves any number of threads."""
     tools = _Tools(live)
     server = _StrictServer("sightgraph", instructions=_INSTRUCTIONS, version=version("sightgraph"), log_level=None)
     for tool in tools.search, tools.facts, tools.recommend, tools.ask, tools.plan:
@@ -79,7 +79,7 @@ class _Tools:
 
         To find them by category, price, period, hours or distance, use ask.
         """
-        found = self._live.current.search(text, k=k)
+        found = self._live.public.search(text, k=k)
         return {"attractions": [each._asdict() | {"score": round(each.score, 2)} for each in found]}
 
     def facts(self, place: Annotated[Name, Field(description="An attraction's id or any of its names.")]) -> Result:
@@ -88,7 +88,7 @@ class _Tools:
         `opening_hours` is in OpenStreetMap syntax and local time, a `price` of 0 is free, and `rating` is out of 5.
         `extracted` holds what a program read in texts, with a confidence from 0 to 1; it may be wrong.
         """
-        project = self._live.current
+        project = self._live.public
         attraction = project.show(place)
         surest = summed_up(project.facts(attraction.id))[:_MOST_FACTS]
         extracted = [
@@ -122,7 +122,7 @@ class _Tools:
 
         With no likes or tastes the list is the popular attractions, and `fallback` is true.
         """
-        lines = self._live.current.recommend(
+        lines = self._live.public.recommend(
             like=like,
             tastes=tastes,
             k=k,
@@ -153,7 +153,7 @@ class _Tools:
         "museums under 50 yuan within 2 km of the Bell Tower, not temples". Check how it understood the question, and
         its `status`: it says when a fact is unknown, a name is ambiguous or a condition could not be applied.
         """
-        return self._live.current.ask(question, about=about).to_dict()
+        return self._live.public.ask(question, about=about).to_dict()
 
     def plan(
         self,
@@ -188,7 +188,7 @@ class _Tools:
         Times are local. A stop's `leg` leads to it, and travel times are estimates from distance. Tell the traveller
         of a stop's `marks`, which name what was unknown or assumed, and of each must-see in `left_out`.
         """
-        trip = self._live.current.plan(
+        trip = self._live.public.plan(
             start,
             days,
             city=city,

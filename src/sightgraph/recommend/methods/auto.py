@@ -1,13 +1,17 @@
 """The default model, which `blend` implements. Its kernels load only on use."""
 
+import numpy as np
+
 from sightgraph.core.arrays import Arrays
 from sightgraph.core.progress import Progress
 from sightgraph.graph.graph import Graph
+from sightgraph.graph.public import FEWEST_SHARING
 from sightgraph.recommend.blend.config import BlendConfig
 from sightgraph.recommend.ratings import fit_ratings
 from sightgraph.recommend.scorer import Age, Method, Scorer
 
 _FEW_LIKES = 100
+_FACTORS = "attraction_factors", "attraction_ease", "attraction_als_16", "attraction_als_64"
 
 
 def _fit(graph: Graph, config: BlendConfig, seed: int, progress: Progress) -> Arrays:
@@ -39,4 +43,12 @@ def _age(graph: Graph, arrays: Arrays) -> Age:
     return "stale" if "visited.ndcg" in arrays else "outgrown"
 
 
-METHOD = Method(BlendConfig, _scorer, _fit, _summary, _age)
+def _blinded(arrays: Arrays) -> Arrays:
+    """The rankers know no place. Of the rest, factors become zeros and the embeddings go."""
+    rankers = {name: each for name, each in arrays.items() if name.startswith(("visited.", "new."))}
+    zeros = {name: np.zeros((len(arrays[name]), 2), np.float32) for name in _FACTORS}
+    fans = np.where(arrays["attraction_fans"] >= FEWEST_SHARING, arrays["attraction_fans"], 0)
+    return rankers | zeros | {"ease_values": np.zeros(2, np.float32), "attraction_fans": fans}
+
+
+METHOD = Method(BlendConfig, _scorer, _fit, _summary, _age, blinded=_blinded)

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 
 from sightgraph.recommend.methods.registry import METHODS
 from sightgraph.recommend.training import learns
-from sightgraph.web.routing import Json, Language, router, service_of
+from sightgraph.web.routing import Json, Language, router, service_of, view_of
 
 routes, owner_routes = router("status"), router("status", needs_token=True)
 
@@ -88,12 +88,12 @@ async def health(request: Request) -> Json:
 def overview(request: Request, language: Language = "en") -> Json:
     """What there is to choose from, whom to credit, and where the map's tiles are."""
     service = service_of(request)
-    state, settings = service.live.state, service.settings
-    sources = state.project.sources()
+    state, settings, view = service.live.state, service.settings, view_of(request)
+    sources = view.sources()
     return Json(
         {
-            "stats": state.project.stats(),
-            **state.project.overview(language=language).to_dict(),
+            "stats": view.stats(),
+            **view.overview(language=language).to_dict(),
             "credits": list(dict.fromkeys(each.credit for each in sources if each.credit and not each.retired)),
             "tiles": settings.tiles and {"url": settings.tiles, "credit": settings.tiles_credit},
             "models": [name for name in METHODS if name in state.models or not learns(name)],

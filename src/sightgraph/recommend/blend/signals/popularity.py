@@ -1,9 +1,12 @@
 """How much an attraction draws, whoever is asking: overall, lately, among kinds of user, and by the catalogue."""
 
+from typing import Any
+
 import numpy as np
 
 from sightgraph.core.arrays import Floats
 from sightgraph.graph.graph import Graph
+from sightgraph.graph.public import PublicGraph
 from sightgraph.recommend.blend.likes import Constants, Features
 from sightgraph.recommend.methods.popularity import fame
 from sightgraph.recommend.validation import later_discoveries
@@ -37,13 +40,17 @@ class Popularity(Constants):
 
         # Lists are for users who come back, and those often like other places than the one-time reviewers.
         self.shares = demand(graph, rescaled(graph.fans @ ((sizes > 1) + 0.3)))
-        counts = {"fans": graph.fan_counts, "regulars": graph.fans @ sizes, "rare": graph.fans @ (1 / sizes.clip(1))}
+        counts: dict[str, Any] = {"fans": graph.fan_counts}
+        # A public graph does not know who came back, and a feature that is left out counts as typical.
+        if knows_users := not isinstance(graph, PublicGraph):
+            counts |= {"regulars": graph.fans @ sizes, "rare": graph.fans @ (1 / sizes.clip(1))}
         values = {}
         if (dated := ~np.isnan(log.seconds)).any():
             liked = graph.visits.keep(graph.visits.liked & ~np.isnan(graph.visits.seconds))
             age = 1 - np.searchsorted(np.sort(log.seconds[dated]), liked.seconds) / dated.sum()
             counts["recent"] = np.bincount(liked.attractions, np.exp(-4 * age), count)
-            counts["returning"] = np.bincount(log.attractions, later_discoveries(log) & log.liked, count)
+            if knows_users:
+                counts["returning"] = np.bincount(log.attractions, later_discoveries(log) & log.liked, count)
             values["repeats"] = np.log((np.bincount(log.attractions, log.liked, count) + 2) / (graph.fan_counts + 2))
             days = np.unique(
                 log.attractions[dated & log.liked] * 2.0**20
