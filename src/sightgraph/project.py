@@ -460,9 +460,9 @@ class Project:
         scheduler: str | None = None,
         **filters: Any,
     ) -> Written:
-        """Write the lists of `recommend_many` to a folder or fsspec URL, as Parquet files of `part_users` users each.
+        """Write the lists of `recommend_many` to a folder or fsspec URL, as one Parquet file.
 
-        They replace the last ones there, once all are ready.
+        It replaces the last one there in a single step. `part_users` users are worked on at a time.
         """
         from sightgraph.assemble.reviews import read_users
         from sightgraph.recommend.recommender import Shape

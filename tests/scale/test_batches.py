@@ -19,7 +19,7 @@ def test_the_files_hold_the_lists_that_recommend_prints(sample, cli, rows_in):
     printed = pl.read_csv(cli(*call, "--format", "csv").out.encode())
     summary = json.loads(cli(*call, "--out", "lists", "--part-users", 250, "--format", "json").out)
     users = sample.stats()["users"]
-    assert summary == {"out": str(Path("lists").absolute()), "users": users, "rows": 3 * users, "files": 3}
+    assert summary == {"out": str(Path("lists").absolute()), "users": users, "rows": 3 * users, "files": 1}
     written = rows_in("lists")
     assert written.drop("score", "fallback").rows() == printed.drop("score").rows()
     assert written["score"].to_list() == pytest.approx(printed["score"].to_list(), rel=1e-4)
@@ -51,7 +51,8 @@ def test_a_rerun_replaces_its_own_files_and_no_others(sample, files_in):
     others = {"part-00000.parquet": b"theirs", "sightgraph-000000.parquet.bak": b"kept", "_sightgraph-drafts-x": b""}
     for name, content in others.items():
         (out / name).write_bytes(content)
-    assert sample.write_recommendations(out, part_users=100, **QUICK).files > 1
+    for number in range(3):
+        (out / f"sightgraph-{number:06}.parquet").write_bytes(b"an output of several files")
     sample.write_recommendations(out, **QUICK)
     sample.write_recommendations("fresh", **QUICK)
     assert sorted(files_in("fresh")) == ["_SUCCESS", "sightgraph-000000.parquet"]
@@ -71,12 +72,43 @@ def test_a_run_that_stops_leaves_the_last_output_whole(sample, files_in):
     assert files_in("lists") == before
 
 
-def test_an_output_is_marked_only_once_every_part_is_in_place(sample, files_in):
+def _joined(drafts, file):
+    file.write(b"".join(drafts))
+
+
+def test_a_draft_that_is_lost_leaves_the_last_output(sample, files_in):
     sample.write_recommendations("lists", **QUICK)
-    destination = Destination.of("lists")
+    before, destination = files_in("lists"), Destination.of("lists")
     with destination.drafting(), pytest.raises(StoreError, match="No such file"):
-        destination.publish([destination.draft(b"one"), "lost"])
-    assert files_in("lists") == {"sightgraph-000000.parquet": b"one"}
+        destination.publish([destination.draft(b"one"), "lost"], _joined)
+    assert files_in("lists") == before
+
+
+@pytest.mark.parametrize("url", ["lists", "memory://{name}/lists", "ftp://ann:s3cret@{ftp}/lists"])
+def test_between_any_two_steps_a_reader_finds_one_whole_output(sample, ftp, tmp_path, monkeypatch, url):
+    """What is there before each call on the file system is what a kill at that moment would leave."""
+    url = url.format(name=tmp_path.name, ftp=ftp)
+    files, root = fsspec.core.url_to_fs(url, skip_instance_cache=True)
+    sample.write_recommendations(url, part_users=200, **QUICK)
+    seen, looking = [], []
+
+    def look():
+        looking.append(True)
+        files.invalidate_cache()
+        names = sorted(each for each in files.ls(root, detail=False) if each.endswith((".parquet", "_SUCCESS")))
+        seen.append([pl.read_parquet(files.cat_file(f"{root}/{Path(each).name}")).height for each in names[1:]])
+        assert names[0].endswith("_SUCCESS")
+        looking.clear()
+
+    def watched(step):
+        return lambda *arguments, **options: (looking or look(), step(*arguments, **options))[1]
+
+    for name in "mv", "cp_file", "rm", "rm_file", "pipe_file", "_open", "rmdir":
+        monkeypatch.setattr(type(files), name, watched(getattr(type(files), name)))
+    sample.write_recommendations(url, part_users=250, model="popularity", k=3)
+    look()
+    users = sample.stats()["users"]
+    assert list(dict.fromkeys(map(tuple, seen))) == [(2 * users,), (3 * users,)]
 
 
 def test_a_second_attempt_and_an_overtaken_run_leave_nothing(files_in):
@@ -85,9 +117,9 @@ def test_a_second_attempt_and_an_overtaken_run_leave_nothing(files_in):
         stale = earlier.draft(b"stale")
         with later.drafting():
             later.draft(b"first attempt")
-            later.publish([later.draft(b"second attempt")])
+            later.publish([later.draft(b"second attempt")], _joined)
         assert files_in("lists") == {"_SUCCESS": b"", "sightgraph-000000.parquet": b"second attempt"}
-        for late in lambda: earlier.draft(b"late"), lambda: earlier.publish([stale]):
+        for late in lambda: earlier.draft(b"late"), lambda: earlier.publish([stale], _joined):
             with pytest.raises(StoreError, match="another run has begun"):
                 late()
     assert files_in("lists") == {"_SUCCESS": b"", "sightgraph-000000.parquet": b"second attempt"}

@@ -8,7 +8,8 @@ from typer import Argument, Option
 from sightgraph.cli.options import Folder, Format, Language, Model, assignments
 from sightgraph.cli.output import print_object, print_rows, say
 from sightgraph.cli.terminal import note, opened
-from sightgraph.core.errors import ConfigError, SightgraphError
+from sightgraph.core.errors import ConfigError
+from sightgraph.exchange.files import replacing
 
 if TYPE_CHECKING:
     from sightgraph.plan.trip import Day, Stop, Trip
@@ -61,7 +62,7 @@ def plan(
     with opened(folder) as project:
         trip = project.plan(start, days, **options)
     for path in out or ():
-        _write(trip, path)
+        _write(trip, path, project.path)
     if form == "table":
         say(trip.to_text().rstrip())
     elif form == "json":
@@ -78,10 +79,7 @@ def _row(day: "Day", stop: "Stop") -> dict[str, Any]:
     return {name: cells[name] for name in _COLUMNS}
 
 
-def _write(trip: "Trip", path: Path) -> None:
-    try:
-        # As bytes, since iCalendar's line ends must stay as they are.
-        path.expanduser().write_bytes(getattr(trip, _WRITERS[path.suffix.lower()])().encode())
-    except OSError as error:
-        raise SightgraphError(f"Cannot write {path}: {error.strerror}.") from None
+def _write(trip: "Trip", path: Path, project: Path) -> None:
+    with replacing(path, project) as file:
+        file.write(getattr(trip, _WRITERS[path.suffix.lower()])())
     note(f"Wrote {path}.")

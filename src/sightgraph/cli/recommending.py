@@ -58,11 +58,11 @@ def recommend(
     open_at: options.OpenAt = None,
     language: Language = "en",
     out: Annotated[
-        str | None, Option(metavar="DIR|URL", help="Write the lists of --users or --all there, as Parquet files.")
+        str | None, Option(metavar="DIR|URL", help="Write the lists of --users or --all there, as a Parquet file.")
     ] = None,
     reasons: Annotated[bool, Option("--reasons", help="With --out: add the reasons, which is slow.")] = False,
     part_users: Annotated[
-        int | None, Option(metavar="N", help="With --out: the users in each file; else 2000.")
+        int | None, Option(metavar="N", help="With --out: the users in each task; else 2000.")
     ] = None,
     scheduler: options.Scheduler = None,
     folder: Folder = None,

@@ -1,6 +1,7 @@
 """An evaluation as one HTML page that needs no other file, no script and no network."""
 
 import os
+import shutil
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -8,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from sightgraph.evaluate.plots import plots
 from sightgraph.evaluate.results import Evaluation
 from sightgraph.evaluate.tables import TITLES, tables
+from sightgraph.store.drafts import draft_folder, publish
 
 
 def write_report(evaluation: Evaluation, title: str, path: str | os.PathLike[str]) -> None:
@@ -16,5 +18,10 @@ def write_report(evaluation: Evaluation, title: str, path: str | os.PathLike[str
     page = template.render(
         title=title, evaluation=evaluation, titles=TITLES, tables=tables(evaluation), plots=plots(evaluation)
     )
-    # A folder's name may hold bytes that are no text.
-    Path(path).write_text(page, encoding="utf-8", errors="replace")
+    target = Path(path).resolve()
+    with draft_folder(target.parent, "report") as folder:
+        # A folder's name may hold bytes that are no text.
+        (draft := folder / "page").write_text(page, encoding="utf-8", errors="replace")
+        if target.exists():
+            shutil.copymode(target, draft)
+        publish(draft, target)

@@ -1,14 +1,16 @@
-"""The lists of many users, as a Parquet file for each run of them."""
+"""The lists of many users, as one Parquet file that workers write a part each of."""
 
 import io
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import IO
 
-from arro3.core import Array, DataType, RecordBatch
-from arro3.io import write_parquet
+from arro3.core import Array, DataType, RecordBatch, RecordBatchReader
+from arro3.io import read_parquet, write_parquet
 
 from sightgraph.core.arrays import Flags, Indices
 from sightgraph.core.model import TrainedModel
@@ -23,6 +25,7 @@ from sightgraph.scale.destination import Destination
 
 _TASK = "Writing lists"
 _MOST_PART_ROWS = 1_000_000
+_GROUP_ROWS = 100_000
 _COLUMNS = {
     "user": DataType.string(),
     "attraction": DataType.string(),
@@ -40,7 +43,7 @@ class Written:
     out: str
     users: int
     rows: int
-    files: int
+    files: int = 1
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,7 @@ class Batch:
 
 
 def write_lists(batch: Batch, users: Sequence[str], part_users: int, progress: Progress, workers: Workers) -> Written:
-    """Who is in which file never depends on the workers. Without users there is one empty file, for its columns."""
+    """The order never depends on the workers. Without users the file is empty, and has its columns."""
     warn_if_stale(batch.model, batch.graph, batch.revision)
     rows = user_rows(batch.graph, users)
     size = max(1, min(part_users, _MOST_PART_ROWS // min(batch.shape.k, batch.graph.attraction_count)))
@@ -74,8 +77,8 @@ def write_lists(batch: Batch, users: Sequence[str], part_users: int, progress: P
             drafts.append(draft)
             written += count
             progress(_TASK, len(drafts), len(starts))
-        batch.destination.publish(drafts)
-    return Written(str(batch.destination), len(users), written, len(drafts))
+        batch.destination.publish(drafts, _join)
+    return Written(str(batch.destination), len(users), written)
 
 
 def _draft(batch: Batch, part: tuple[Sequence[str], Indices], progress: Progress) -> tuple[str, int]:
@@ -93,3 +96,11 @@ def _parquet(lines: Sequence[Recommendation], reasons: bool) -> bytes:
         columns["reasons"] = Array(texts, DataType.string())
     write_parquet(RecordBatch.from_pydict({**columns}), file := io.BytesIO(), compression="snappy")
     return file.getvalue()
+
+
+def _join(drafts: Iterator[bytes], file: IO[bytes]) -> None:
+    """Memory holds one draft and one row group at a time."""
+    readers = (read_parquet(io.BytesIO(each)) for each in drafts)
+    first = next(readers)
+    rows = RecordBatchReader.from_batches(first.schema, chain(first, chain.from_iterable(readers)))
+    write_parquet(rows, file, compression="snappy", max_row_group_size=_GROUP_ROWS)

@@ -1,22 +1,27 @@
-"""A folder of Parquet parts at any fsspec location, which one run replaces as a whole.
+"""A folder at any fsspec location, with one Parquet file that each run replaces in a single step.
 
-Workers write drafts into a hidden folder of the run's own, each attempt under a new name. Only the client makes parts
-of them, so neither a retried task, a half-written draft nor a straggler from a failed run can reach a reader.
+No file system can swap several files at once, so the output is one file. Workers write drafts into a hidden folder of
+the run's own, each attempt under a new name. Only the client joins them, so neither a retried task, a half-written
+draft nor a straggler from a failed run can reach a reader.
 """
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import IO
 from uuid import uuid4
 
 from fsspec import AbstractFileSystem, filesystem, get_filesystem_class
 from fsspec.core import url_to_fs
+from fsspec.implementations.local import LocalFileSystem
 
 from sightgraph.core.errors import ConfigError, SightgraphError, StoreError
+from sightgraph.store.drafts import publish
 
+LISTS = "sightgraph-000000.parquet"
 FINISHED = "_SUCCESS"
 """Empty, as readers of Parquet folders expect it to be."""
 
@@ -51,15 +56,19 @@ class Destination:
 
     @contextmanager
     def drafting(self) -> Iterator[None]:
-        """Open the run's folder, in place of those of earlier runs. The parts stay as they are until `publish`."""
+        """Open the run's folder, in place of those of earlier runs. The output stays as it is until `publish`."""
         with self._opened() as (files, root):
             files.makedirs(root, exist_ok=True)
             for name in filter(_DRAFTS.fullmatch, _names(files, root)):
                 _remove_folder(files, f"{root}/{name}")
             files.makedirs(f"{root}/{self.drafts}", exist_ok=True)
-            # A place where files cannot be moved fails here, before any work is done or any part removed.
-            files.pipe_file(trial := f"{root}/{self.drafts}/trial", b"")
-            files.mv(trial, f"{root}/{self.drafts}/{_BEGUN}")
+            # A place where no file can be moved over another fails here, before any work is done.
+            files.pipe_file(begun := f"{root}/{self.drafts}/{_BEGUN}", b"")
+            files.pipe_file(trial := f"{root}/{self.drafts}/trial", b"moved")
+            _move(files, trial, begun)
+            files.invalidate_cache()
+            if files.cat_file(begun) != b"moved":
+                raise StoreError(f"Cannot write to {self}: it cannot put one file in the place of another.")
         try:
             yield
         finally:
@@ -74,20 +83,22 @@ class Destination:
             files.pipe_file(f"{root}/{self.drafts}/{(name := uuid4().hex)}", content)
         return name
 
-    def publish(self, drafts: Sequence[str]) -> None:
-        """Make these drafts the parts, in this order. The mark of a finished output is absent meanwhile."""
-        with self._opened() as (files, root):
+    def publish(self, drafts: Sequence[str], join: Callable[[Iterator[bytes], IO[bytes]], None]) -> None:
+        """Let `join` write one file from the contents of these drafts, and put that in the place of the last."""
+        with self._opened() as (files, root), self._opened() as (reading, _):
             self._check_begun(files, root)
-        try:
-            with self._opened() as (files, root):
-                names = _names(files, root)
-                for name in [FINISHED] * (FINISHED in names) + list(filter(_PART.fullmatch, names)):
-                    files.rm_file(f"{root}/{name}")
-                for number, draft in enumerate(drafts):
-                    files.mv(f"{root}/{self.drafts}/{draft}", f"{root}/sightgraph-{number:06}.parquet")
-                files.pipe_file(f"{root}/{FINISHED}", b"")
-        except StoreError as error:
-            raise StoreError(f"{error} Unless {FINISHED} is there, its files are incomplete. Run again.") from None
+            with files.open(whole := f"{root}/{self.drafts}/whole", "wb") as file:
+                join((reading.cat_file(f"{root}/{self.drafts}/{each}") for each in drafts), file)
+            self._check_begun(files, root)
+            names = _names(files, root)
+            # Earlier versions wrote several files, and the mark must not vouch for a mixture.
+            surplus = [name for name in names if _PART.fullmatch(name) and name != LISTS]
+            if surplus and FINISHED in names:
+                files.rm_file(f"{root}/{FINISHED}")
+            _move(files, whole, f"{root}/{LISTS}")
+            for name in surplus:
+                files.rm_file(f"{root}/{name}")
+            files.pipe_file(f"{root}/{FINISHED}", b"")
 
     def _check_begun(self, files: AbstractFileSystem, root: str) -> None:
         if not files.exists(f"{root}/{self.drafts}/{_BEGUN}"):
@@ -123,6 +134,13 @@ def _without_secrets(url: str) -> str:
     """The URL without its user, password and query. A password may hold any character, so too much may go."""
     head, mark, rest = url.partition("://")
     return head + mark + re.sub(r"(?s)\?.*", "?***", re.sub(r"(?s)^.*@", "***@", rest))
+
+
+def _move(files: AbstractFileSystem, source: str, target: str) -> None:
+    if isinstance(files, LocalFileSystem):
+        publish(Path(source), Path(target))
+    else:
+        files.mv(source, target)
 
 
 def _names(files: AbstractFileSystem, folder: str) -> list[str]:
