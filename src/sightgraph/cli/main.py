@@ -27,6 +27,7 @@ from sightgraph.cli import (
     tagging,
     upkeep,
 )
+from sightgraph.cli.command import StrictCommand
 from sightgraph.cli.output import say
 from sightgraph.cli.terminal import note
 from sightgraph.core.errors import ConfigError, SightgraphError
@@ -55,6 +56,8 @@ collecting.app.command()(crawling.site)
 _GROUPS = {"collect": collecting.app, "ner": tagging.app, "neo4j": neo4j.app}
 for _name, _group in _GROUPS.items():
     app.add_typer(_group, name=_name)
+for _registered in (each for group in (app, *_GROUPS.values()) for each in group.registered_commands):
+    _registered.cls = StrictCommand
 
 
 def _print_version(asked: bool) -> None:

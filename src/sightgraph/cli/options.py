@@ -46,11 +46,13 @@ OpenAt = Annotated[
 
 def assignments(option: str, texts: Sequence[str] | None) -> dict[str, str]:
     """Repeated NAME=VALUE options as a dict."""
-    found = {}
+    found: dict[str, str] = {}
     for text in texts or ():
         name, equals, value = text.partition("=")
         if not equals or not name.strip():
             raise ConfigError(f"{option} takes NAME=VALUE, not {text!r}.")
+        if name.strip() in found:
+            raise ConfigError(f"{option} gives {name.strip()!r} twice. Give it one value.")
         found[name.strip()] = value.strip()
     return found
 

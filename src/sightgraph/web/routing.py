@@ -1,13 +1,18 @@
-"""What all routes share: the token before the body, no unknown parameters, and errors as refusals."""
+"""What all routes share: the token before the body, no unknown or repeated parameters, and errors as refusals."""
 
-from collections.abc import Callable, Coroutine
+import json
+from collections import Counter
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, Any, Self, get_origin
 
 from fastapi import APIRouter, Request, Response
+from fastapi.params import Form
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from sightgraph.core import names
 from sightgraph.core.errors import SightgraphError
@@ -34,9 +39,7 @@ class InQuery(Asked):
     @classmethod
     def of(cls, request: Request) -> Self:
         query, fields = request.query_params, cls.model_fields
-        values = {
-            name: query.getlist(name) if get_origin(fields[name].annotation) is list else query[name] for name in query
-        }
+        values = {name: query.getlist(name) if _is_list(fields[name].annotation) else query[name] for name in query}
         try:
             return cls.model_validate(values)
         except ValidationError as error:
@@ -86,8 +89,12 @@ class _OpenRoute(APIRoute):
     needs_token = False
 
     def get_route_handler(self) -> Handler:
-        handle, known = super().get_route_handler(), [each.alias for each in self.dependant.query_params]
-        known += [each["name"] for each in (self.openapi_extra or {}).get("parameters", ())]
+        handle = super().get_route_handler()
+        known = {each.alias: _is_list(each.field_info.annotation) for each in self.dependant.query_params}
+        for each in (self.openapi_extra or {}).get("parameters", ()):
+            known[each["name"]] = each["schema"].get("type") == "array"
+        body = self.body_field.field_info.annotation if self.body_field else None
+        in_body = {name: _is_list(each.annotation) for name, each in getattr(body, "model_fields", {}).items()}
         # Of the routes that anyone may call, those that take a POST only read.
         writes = self.needs_token and self.methods != {"GET"}
 
@@ -101,6 +108,9 @@ class _OpenRoute(APIRoute):
                 if name not in known:
                     choices = f"Use: {', '.join(known)}." if known else "This route takes none."
                     raise RefusalError(422, f"There is no parameter {name[:100]!r}. {choices}", name[:100])
+            _check_once(request.query_params.multi_items(), known)
+            if self.body_field:
+                await _check_body(request, in_body, is_form=isinstance(self.body_field.field_info, Form))
             try:
                 return await handle(request)
             except SightgraphError as error:
@@ -123,6 +133,30 @@ def router(tag: str, *, needs_token: bool = False) -> APIRouter:
         "503": {"model": Error, "description": "Busy: try again"},
     }
     return APIRouter(tags=[tag], responses=errors, route_class=_OwnerRoute if needs_token else _OpenRoute)
+
+
+def _is_list(annotation: object) -> bool:
+    return get_origin(annotation) is list
+
+
+def _check_once(pairs: Sequence[tuple[str, Any]], is_list: Mapping[str, bool]) -> dict[str, Any]:
+    """Refuse a second value for a field that takes one, of which every parser would keep the last."""
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1 and not is_list.get(name):
+            raise RefusalError(422, f"{name[:100]} is given {count} times, and takes one value.", name[:100])
+    return dict(pairs)
+
+
+async def _check_body(request: Request, is_list: Mapping[str, bool], *, is_form: bool) -> None:
+    """A body that cannot be read at all is left for FastAPI to refuse."""
+    try:
+        if is_form:
+            _check_once((await request.form()).multi_items(), is_list)
+        else:
+            with suppress(ValueError, RecursionError):
+                json.loads(await request.body(), object_pairs_hook=lambda pairs: _check_once(pairs, {}))
+    except ClientDisconnect:
+        raise RefusalError(400, "The connection ended before the body did.", "body") from None
 
 
 async def _given(request: Request) -> dict[str, Any]:
