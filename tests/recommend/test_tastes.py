@@ -1,6 +1,7 @@
 import pytest
 
-from sightgraph import NotFoundError
+from sightgraph import ConfigError, NotFoundError
+from sightgraph.recommend import tastes
 
 
 @pytest.mark.parametrize(
@@ -45,3 +46,15 @@ def test_a_catalogue_without_categories_is_searched_by_name(fill):
 def test_an_unknown_taste_is_named_not_dropped(sample):
     with pytest.raises(NotFoundError, match=r"'tempels'\. Nearest: Temple"):
         sample.recommend(tastes="parks, tempels")
+
+
+def test_a_taste_that_is_repeated_is_sought_once(sample, monkeypatch):
+    sought, worded = [], tastes._worded
+    monkeypatch.setattr(tastes, "_worded", lambda graph, text: (sought.append(text), worded(graph, text))[1])
+    assert sample.recommend(tastes=[",".join(["雁塔"] * 100)] * 20) == sample.recommend(tastes="雁塔")
+    assert sought == ["雁塔", "雁塔"]
+
+
+def test_too_many_different_tastes_are_refused_before_any_is_sought(sample):
+    with pytest.raises(ConfigError, match="There are 21 different tastes; --taste takes at most 20"):
+        sample.recommend(tastes=" and ".join(f"taste{number}" for number in range(21)))

@@ -15,7 +15,7 @@ import pytest
 import xlsxwriter
 
 from sightgraph import InputError
-from sightgraph.sources import limits, text
+from sightgraph.sources import limits, native, text
 from sightgraph.sources.numbered import Numbered
 from sightgraph.sources.table import cell_text
 
@@ -199,3 +199,10 @@ def test_numbered_rows_behave_as_a_list():
     numbered = Numbered(rows)
     assert (list(numbered), numbered[0], numbered[-2], numbered[::2]) == (rows, rows[0], rows[-2], rows[::2])
     assert (numbered.pop(), list(numbered), numbered.characters()) == (rows[2], rows[:2], 3)
+
+
+@pytest.mark.parametrize("kind", ["workbook", "Parquet file"])
+def test_a_decoder_that_runs_out_of_time_is_stopped(monkeypatch, kind):
+    monkeypatch.setattr(native, "DECODING_SECONDS", 0)
+    with pytest.raises(InputError, match="decoding it takes over the limit of 0 seconds"):
+        native.try_out("slow", kind, b"PK")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sightgraph.core.arrays import Flags
-from sightgraph.core.errors import NotFoundError
+from sightgraph.core.arrays import Flags, Indices
+from sightgraph.core.errors import ConfigError, NotFoundError
 from sightgraph.core.names import fold, suggest
 from sightgraph.core.periods import find_period
 from sightgraph.graph.graph import Graph, per_graph
@@ -19,6 +19,9 @@ from sightgraph.recommend.recommender import Shape, rounded
 from sightgraph.recommend.results import Reason, Recommendation
 from sightgraph.recommend.wording import Wording
 from sightgraph.text.words import terms
+
+MOST_TASTES = 20
+"""Each takes a pass over the catalogue."""
 
 _SEPARATORS = re.compile(r"[,，、;；|]"), re.compile(r" and | & ", re.IGNORECASE)
 _PLURAL = re.compile(r"(?<=[a-z]{3})(?:ies|y|es|e|s)\b")
@@ -36,7 +39,9 @@ def find_tastes(graph: Graph, stated: Sequence[str]) -> list[Taste]:
     entities = _entities(graph) if stated else {}
     for separator in _SEPARATORS:
         parts = ([each] if _key(each) in entities else separator.split(each) for each in stated)
-        stated = [text for each in parts for text in map(str.strip, each) if text]
+        stated = list(dict.fromkeys(text for each in parts for text in map(str.strip, each) if text))
+        if len(stated) > MOST_TASTES:
+            raise ConfigError(f"There are {len(stated):,} different tastes; --taste takes at most {MOST_TASTES}.")
     tastes: dict[frozenset[int], Taste] = {}
     for text in stated:
         found = np.isin(graph.facts[:, 2], list(with_subcategories(graph, entities.get(_key(text), set()))))
@@ -67,13 +72,21 @@ def _key(label: str) -> str:
 
 def _worded(graph: Graph, text: str) -> dict[int, None]:
     """The attractions with the words in a name, or else in their description."""
-    word = re.compile(rf"(?<![a-z]){re.escape(_PLURAL.sub('', fold(text)))}(?![a-z])")
-    names = enumerate(graph.labels[: graph.attraction_count])
-    found = [index for index, each in names if word.search(_PLURAL.sub("", fold("|".join(each))))]
+    (names, starts), word = _names(graph), re.escape(_PLURAL.sub("", fold(text)))
+    # A pattern that starts with plain text is sought many times faster.
+    matches = re.finditer(rf"{word}(?<![a-z]{word})(?![a-z])", names) if word else ()
+    found = (starts.searchsorted([each.start() for each in matches], "right") - 1).tolist()
     if not found and (words := terms(text)):
         counts = np.bincount(graph.terms[np.isin(graph.terms[:, 1], words), 0])
         found = np.flatnonzero(counts == len(words)).tolist()
     return dict.fromkeys(found)
+
+
+@per_graph
+def _names(graph: Graph) -> tuple[str, Indices]:
+    """A line of names for each attraction, and where each line starts."""
+    lines = [_PLURAL.sub("", fold("|".join(each))) + "\n" for each in graph.labels[: graph.attraction_count]]
+    return "".join(lines), np.cumsum([0, *map(len, lines)])
 
 
 def by_taste(

@@ -10,6 +10,7 @@ MAX_CELL_CHARACTERS = 1_000_000
 MAX_NESTING = 20
 # Unicode sorts the marks on one letter in quadratic time.
 MAX_MARKS = 1_000
+DECODING_SECONDS, DECODING_SECONDS_PER_MB = 30, 3
 
 LONG_CELL = f"a cell is over the limit of {MAX_CELL_CHARACTERS:,} characters"
 TOO_DEEP = f"a value is nested more than {MAX_NESTING} levels deep"

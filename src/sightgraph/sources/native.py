@@ -1,8 +1,8 @@
 """Workbooks and Parquet files as their compiled libraries give them, after a trial in another process.
 
 A few kilobytes can decode to terabytes, by one long string in many cells or by a count of repeats, and both libraries
-abort the process when memory runs out. So a child, which is this module, first decodes the file under a cap on memory
-and measures it. That is quick, since it makes no Python objects of the cells.
+abort the process when memory runs out. So a child, which is this module, first decodes the file under caps on memory
+and time, and measures it. That is quick, since it makes no Python objects of the cells.
 """
 
 import io
@@ -18,6 +18,8 @@ from typing import TYPE_CHECKING, Literal
 from sightgraph.core.errors import InputError
 from sightgraph.core.names import fold
 from sightgraph.sources.limits import (
+    DECODING_SECONDS,
+    DECODING_SECONDS_PER_MB,
     LONG_CELL,
     MAX_CELL_CHARACTERS,
     MAX_FILE_BYTES,
@@ -59,13 +61,19 @@ def open_batches(data: bytes) -> "RecordBatchReader":
 
 def try_out(source: str, kind: Kind, data: bytes, sheet: str | None = None) -> None:
     """Raise InputError unless the file can be decoded within the limits."""
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", __name__, kind, json.dumps(sheet)],
-        input=data,
-        capture_output=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "RUST_BACKTRACE": "0"},
-        check=False,
-    )
+    seconds = DECODING_SECONDS + DECODING_SECONDS_PER_MB * (len(data) >> 20)
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", __name__, kind, json.dumps(sheet)],
+            input=data,
+            capture_output=True,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "RUST_BACKTRACE": "0"},
+            timeout=seconds,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        cause = f"decoding it takes over the limit of {seconds:,} seconds. Split it, or save it as CSV"
+        raise InputError.about(source, cause) from None
     if done.returncode == -signal.SIGABRT:
         raise InputError.about(source, _TOO_LARGE)
     if done.returncode > 0:

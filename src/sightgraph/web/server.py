@@ -13,6 +13,7 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.threads import serial_blas
 from sightgraph.project import Project
 from sightgraph.web.app import create_app
+from sightgraph.web.connections import TimedProtocol
 from sightgraph.web.monitoring import json_logs
 from sightgraph.web.service import Service
 from sightgraph.web.settings import Settings
@@ -59,6 +60,7 @@ def serve(
         service = Service(project, settings)
         config = uvicorn.Config(
             create_app(service, token),
+            http=TimedProtocol,
             ws="none",
             lifespan="off",
             log_config=None,

@@ -164,7 +164,8 @@ class _Tools:
         tastes: Tastes = (),
         must_see: Annotated[Names, Field(description="Places to fit in.")] = (),
         pins: Annotated[
-            dict[str, int] | None, Field(max_length=20, description='Must-sees with their day, from 1: {"Wat Pho": 2}.')
+            dict[Name, int] | None,
+            Field(max_length=20, description='Must-sees with their day, from 1: {"Wat Pho": 2}.'),
         ] = None,
         avoid: Annotated[Names, Field(description="Places or categories to leave out.")] = (),
         hotel: Annotated[

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from sightgraph.recommend.scorer import PAGED_DEPTH
+from sightgraph.recommend.tastes import MOST_TASTES
 from sightgraph.web.refusals import RefusalError
 from sightgraph.web.routing import (
     MOST_K,
@@ -54,7 +55,7 @@ class ListQuery(Filters):
     user: Name | None = Field(None, description="A stored user. Needs the token.")
     like: list[Name] = Field([], max_length=MOST_LISTED, description="Ids or names. Repeat it for more.")
     dislike: list[Name] = Field([], max_length=MOST_LISTED)
-    taste: list[Name] = Field([], max_length=20, description="Kinds of place to put first: temples, Tang dynasty.")
+    taste: list[Name] = Field([], max_length=MOST_TASTES, description="Kinds of place to put first: temples, Tang.")
     k: int = Field(10, ge=1, le=MOST_K)
     offset: int = Field(0, ge=0, le=PAGED_DEPTH, description=f"How many to skip. A list ends at rank {PAGED_DEPTH}.")
     model: Name = "auto"
