@@ -48,12 +48,12 @@ def received(worker):
     return (worker.folder / "unpacked").read_text().count("Parcel")
 
 
-def test_lists_are_the_same_bytes_and_each_worker_unpacks_the_model_once(cluster, sample, cli, files_in):
+def test_lists_are_the_same_bytes_and_each_worker_unpacks_the_model_once(cluster, sample, cli, files_in, rows_in):
     call = "recommend", "--all", "--part-users", 10, "--max-price", 60, "--currency", "CNY", "--project", sample.path
     assert cli(*call, "--out", "here").code == 0
     outcome = cli(*call, "--out", "there", "--scheduler", cluster.address)
     assert (outcome.code, outcome.err) == (0, "")
-    assert len(files_in("here")) > 50
+    assert rows_in("here").height == 10 * sample.stats()["users"]
     assert files_in("there") == files_in("here")
     assert [unpacked(each) for each in cluster.workers] == [{"Graph": 1, "TrainedModel": 1}] * 2
     assert list(map(received, cluster.workers)) == [1, 1]

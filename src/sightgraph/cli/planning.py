@@ -8,7 +8,7 @@ from typer import Argument, Option
 from sightgraph.cli.options import Folder, Format, Language, Model, assignments
 from sightgraph.cli.output import print_object, print_rows, say
 from sightgraph.cli.terminal import note, opened
-from sightgraph.core.errors import ConfigError
+from sightgraph.core.errors import ConfigError, SightgraphError
 from sightgraph.exchange.files import replacing
 
 if TYPE_CHECKING:
@@ -80,6 +80,9 @@ def _row(day: "Day", stop: "Stop") -> dict[str, Any]:
 
 
 def _write(trip: "Trip", path: Path, project: Path) -> None:
-    with replacing(path, project) as file:
-        file.write(getattr(trip, _WRITERS[path.suffix.lower()])())
+    try:
+        with replacing(path, project) as file:
+            file.write(getattr(trip, _WRITERS[path.suffix.lower()])())
+    except ConfigError as error:
+        raise SightgraphError(f"Cannot write {path}. {error}") from None
     note(f"Wrote {path}.")
