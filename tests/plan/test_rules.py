@@ -49,7 +49,17 @@ def test_public_holidays_are_those_of_the_country(town):
     hours = {"opening_hours": "09:00-17:00; PH off", "price": 5}
     plan = town(seoul=hours | {"city": "Seoul"}, thai=hours | {"city": "Bangkok", "latitude": 13.7, "longitude": 100.5})
     assert ids(plan("2027-03-01", 2, city="Seoul")) == [[], ["seoul"]]
-    assert stops(plan("2027-03-01", city="Bangkok"))["thai"]["marks"] == ["holidays_unknown"]
+    assert ids(plan("2027-04-06", 2, city="Bangkok")) == [[], ["thai"]]
+
+
+def test_hours_for_holidays_are_marked_where_the_country_is_unknown(project):
+    project.import_attractions([{"name": "Mill", "opening_hours": "09:00-17:00; PH off"}])
+    assert "holidays_unknown" in project.plan(MONDAY, model="popularity").days[0].stops[0].marks
+
+
+def test_a_place_is_not_recommended_on_a_feast_that_it_closes_for(project):
+    project.import_attractions([{"name": "Mill", "opening_hours": "9:00-17:00，除夕闭馆"}])
+    assert [len(day.stops) for day in project.plan("2027-02-05", 2, model="popularity").days] == [0, 1]
 
 
 def test_doubtful_hours_are_a_marked_last_resort(town):

@@ -20,10 +20,13 @@ LENGTHS = {
         "two and a half hours",
         "2,5 Std",
     ],
-    240: ["半天", "half a day", "Half-day", "ครึ่งวัน", "半日", "une demi-journée"],
-    360: ["半天到一天", "4小时 - 1天"],
-    480: ["1天", "全天", "a full day", "all day", "เต็มวัน", "P1D"],
-    720: ["1-2 days", "一天半", "a day and a half"],
+    180: ["半天", "half a day", "Half-day", "ครึ่งวัน", "半日", "une demi-journée"],
+    270: ["半天到一天"],
+    300: ["4小时 - 1天"],
+    360: ["24 hours", "8小时-1天", "1天", "全天", "a full day", "all day", "เต็มวัน", "P1D"],
+    630: ["12小时 - 3天"],
+    720: ["1-3 days", "48 hours", "12 hours", "1 day to 72 hours"],
+    540: ["1-2 days", "一天半", "a day and a half"],
     None: ["0", "a while", "", "09:00-17:00", "2 3", "30 min 2 hours", "1-2-3 hours", "3 km", "2天1晚", "5 months"],
 }
 

@@ -70,9 +70,23 @@ DATES = {
     ),
     "9h à 18h30 de mai à août": "May-Aug 09:00-18:30",
     "2031年6月3日-7月9日 9:10-16:40": "2031 Jun 03-2031 Jul 09 09:10-16:40",
+    "2020年4月3日起 9:10-16:40": "2020 Apr 03-2199 Dec 31 09:10-16:40",
+    "5-9月、10月1日-7日 9:10-16:40": "May 01-Sep 30,Oct 01-Oct 07 09:10-16:40",
     "พ.ย.-ก.พ. 6.15-17.45 น.": "Nov-Feb 06:15-17:45",
 }
 REMARKS = {
+    **dict.fromkeys(
+        [
+            "Permanently closed",
+            "CLOSED_PERMANENTLY",
+            "永久关闭",
+            "本馆已于2020年永久闭馆",
+            "ปิดถาวร",
+            "Dauerhaft geschlossen",
+        ],
+        'off "permanently closed"',
+    ),
+    "This museum has closed permanently (was 9am-4pm)": 'off "permanently closed"',
     "9:10-16:40（15:50停止入场）": '09:10-16:40 open "last entry 15:50"',
     "9:10-16:40，闭园前半小时停止售票": '09:10-16:40 open "last ticket 16:10"',
     "9am-4pm (last entry 3:15)": '09:00-16:00 open "last entry 15:15"',
@@ -135,6 +149,12 @@ def test_osm_stays_as_given(hours):
         "le jeudi de 9h à 11h et de 15h à 17h toute l'année de mai à août le jeudi et le samedi de 15h à 17h",
         "d'octobre à mai du mardi au dimanche et tous les jours en juillet de 9h à 17h",
         *("Sat 10-2", "Mon-Fri 9am-5pm, Sat 10am-4pm (Thu until 9pm)", "Members only 9am-4pm"),
+        *(
+            "The cafe is permanently closed",
+            "索道已永久关闭",
+            "9am-4pm; east wing permanently closed",
+            "not closed for good",
+        ),
         "May 1 9am-4pm; closed Mon-Fri; closed weekends",
         *("8.5-16.5", "9:00-2:00", "每天 09:00-05:00", "9:75-16:00", "3/4-5/6 9am-4pm", "9:00"),
         *("9am-4pm, first Monday of the month closed", "9am-4pm, until 8pm in July", "from April 9am-4pm"),

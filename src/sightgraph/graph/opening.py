@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Indices
-from sightgraph.core.hours import ALWAYS, Schedule, schedule_at
+from sightgraph.core.hours import ALWAYS, Schedule, last_day, schedule_at
 from sightgraph.core.records import Attraction
 from sightgraph.core.zones import time_zone
 from sightgraph.graph.graph import Graph, per_graph
@@ -54,6 +54,18 @@ def open_at(graph: Graph, moment: datetime) -> Flags:
     return found
 
 
+def closed_by(graph: Graph, day: date) -> Flags:
+    """Who has closed for good, or has hours only for dates before this one."""
+    return np.asarray(_last_days(graph) < day.toordinal())
+
+
+@per_graph
+def _last_days(graph: Graph) -> Indices:
+    """As ordinals."""
+    by_hours = {hours: ((hours and last_day(hours)) or date.max).toordinal() for hours in set(graph.hours)}
+    return np.where(graph.closed, 0, np.array([by_hours[hours] for hours in graph.hours], int))
+
+
 def zone_of_city(graph: Graph, city: str | None) -> str | None:
     """By the province or country that the city's other attractions put it in."""
     wider = graph.facts_of(PART_OF)
@@ -65,14 +77,18 @@ def zone_of_city(graph: Graph, city: str | None) -> str | None:
 
 @per_graph
 def schedules_of(graph: Graph) -> Schedules:
-    countries = {place: graph.labels[area][0] for place, _, area in graph.facts_of("country").tolist()}
+    countries, provinces = (
+        {place: graph.labels[area][0] for place, _, area in graph.facts_of(kind).tolist()}
+        for kind in ("country", "province")
+    )
     by_city = cache(partial(zone_of_city, graph))
     distinct: dict[Schedule, int] = {}
     numbers = np.full(graph.attraction_count, -1)
     for attraction, (hours, zone) in enumerate(zip(graph.hours, graph.zones, strict=True)):
         if hours:
             known = zone or by_city(graph.places.cities[attraction])
-            schedule = schedule_at(hours, countries.get(attraction), known, graph.coords[attraction])
+            position = graph.coords[attraction]
+            schedule = schedule_at(hours, countries.get(attraction), known, position, provinces.get(attraction))
             numbers[attraction] = distinct.setdefault(schedule, len(distinct))
     return Schedules(list(distinct), numbers)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from math import ceil
 
-from sightgraph.core.hours import DAY_MINUTES, Schedule, Span, knows_holidays, schedule_of
+from sightgraph.core.hours import DAY_MINUTES, Schedule, Span, has_closed, last_day, schedule_of
 from sightgraph.core.records import Attraction
 from sightgraph.plan.kinds import Habits, habits_of
 
@@ -47,7 +47,7 @@ class Visit:
         conditions = {
             "hours_unknown": not place.opening_hours,
             "hours_uncertain": place.opening_hours and not span.certain,
-            "holidays_unknown": "PH" in self.schedule.hours and not knows_holidays(self.schedule.country),
+            "holidays_unknown": self.schedule.lacks_holidays,
             "length_assumed": not place.visit_minutes,
             "length_shortened": place.visit_minutes and place.visit_minutes > self.minutes,
             "position_unknown": position_of(place) is None,
@@ -56,6 +56,8 @@ class Visit:
 
     def posted(self, day: date) -> list[Span]:
         """The catalogue's hours, or else those of the place's kind."""
+        if has_closed(self.place, day):
+            return []
         if self.place.opening_hours:
             return self.schedule.spans_on(day)
         opens, closes = self.habits.clock_minutes
@@ -65,9 +67,9 @@ class Visit:
     def spans(self, day: date, between: tuple[int, int], *, must: bool) -> list[Span]:
         """The hours that hold a whole visit `between` two times: certain ones, at a fitting time of day, if any.
 
-        Only a must-see is planned at an unfitting time, or on the day when its kind usually rests.
+        Only a must-see is planned at an unfitting time, or on a day when it is likely to be shut.
         """
-        if not (must or self.place.opening_hours) and day.weekday() in self.habits.rests:
+        if not must and self._is_likely_shut(day):
             return []
         posted = self.posted(day)
         for spans in [each for each in posted if each.certain], _joined(posted):
@@ -76,6 +78,15 @@ class Visit:
             if found := self._within(fitting or spans, between) or (self._within(spans, between) if must else []):
                 return found
         return []
+
+    def _is_likely_shut(self, day: date) -> bool:
+        """On a feast that it closes for; or without hours for the day, if its kind rests then or it is an event."""
+        hours = self.place.opening_hours
+        if hours and "closed on" in (self.schedule.feast_on(day) or ""):
+            return True
+        if day.weekday() in self.habits.rests or (hours and last_day(hours)):
+            return not hours or self.schedule.is_unknown_on(day)
+        return False
 
     def _within(self, spans: list[Span], between: tuple[int, int]) -> list[Span]:
         cut = (each._replace(opens=max(each.opens, between[0]), closes=min(each.closes, between[1])) for each in spans)

@@ -4,18 +4,20 @@ import re
 from functools import lru_cache
 
 from sightgraph.core.errors import CellError
+from sightgraph.core.hours import DAY_MINUTES
 from sightgraph.core.labels import label_key
 from sightgraph.text.parse.numbers import NUMBER, parse_amount
 
-DAY_MINUTES = 480
-"""A day of sightseeing: eight hours."""
+SIGHTSEEING_DAY_MINUTES = 360
+"""What a day means in the length of a visit."""
 
 _LONGEST_TEXT = 200
 _UNITS = {
     1: "m min mins minute minutes minuto minutos minuti minuten menit мин минут 分钟 分 นาที 분",
     60: "h hr hrs hour hours heure heures hora horas ora ore std stunde stunden jam ч час часа часов "
     "小时 钟头 时间 ชั่วโมง ชม. ชม 시간",
-    DAY_MINUTES: "d day days jour jours journee dia dias giorno giorni tag tage hari день дня дней 天 日 วัน 일",
+    SIGHTSEEING_DAY_MINUTES: "d day days jour jours journee dia dias giorno giorni tag tage hari "
+    "день дня дней 天 日 วัน 일",
 }
 _MINUTES = {unit: minutes for minutes, units in _UNITS.items() for unit in units.split()}
 _UNIT = f"(?:{'|'.join(map(re.escape, sorted(_MINUTES, key=len, reverse=True)))})(?![a-zа-я])"
@@ -72,8 +74,18 @@ def parse_minutes(text: str, mark: str | None) -> int | None:
         return None
     # In '1-2 hours' one unit serves both ends.
     shared = ends[-1][0][1] or ends[0][0][1] or 1
-    total = sum(parse_amount(digits, mark) * (unit or shared) for end in ends for digits, unit in end)
-    return round(total / len(ends)) or None
+    units = [end[0][1] or shared for end in ends]
+    lengths = [sum(parse_amount(digits, mark) * (unit or shared) for digits, unit in end) for end in ends]
+    beside_days = SIGHTSEEING_DAY_MINUTES in units
+    spent = [_spent(length, beside_days) if unit == 60 else length for length, unit in zip(lengths, units, strict=True)]
+    return round(sum(spent) / len(ends)) or None
+
+
+def _spent(minutes: float, beside_days: bool) -> float:
+    """The sightseeing in a number of hours. 48 hours are two days, and in "12 hours to 3 days" 12 are half of one."""
+    if minutes >= (DAY_MINUTES / 2 if beside_days else DAY_MINUTES):
+        return minutes / DAY_MINUTES * SIGHTSEEING_DAY_MINUTES
+    return min(minutes, SIGHTSEEING_DAY_MINUTES) if beside_days else minutes
 
 
 def _in_digits(number: re.Match[str]) -> str:

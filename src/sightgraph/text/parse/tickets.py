@@ -1,13 +1,11 @@
 """A ticket shop's listings: a dict literal from each product's title to its price."""
 
-import ast
 import re
-import warnings
 
 from sightgraph.core.labels import label_key
+from sightgraph.text.parse.literals import read_literal
 from sightgraph.text.parse.price_words import kinds_beside, kinds_in, preference, same_place
 
-_LONGEST_LISTING = 20_000
 _INCLUDES = re.compile(r"\(包?含[^()]*\)")
 _TICKET = re.compile(
     r"大?门票|入[园场馆][票券]|一票通|[通全]票|成人|大小同价|日场|一日|[旺淡]季|畅游|观光|票费?|[(【][^()【】]*[)】]"
@@ -18,13 +16,7 @@ _NOT_ADMISSION = {"concession", "extra", "local"}
 
 def read_listing(text: str) -> dict[str, str] | None:
     """Each title with its price as text, or None if the text is no such literal."""
-    if len(text) > _LONGEST_LISTING:
-        return None
-    try:
-        with warnings.catch_warnings(action="ignore"):  # Python warns of unknown escapes.
-            listing = ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
+    listing = read_literal(text)
     if not isinstance(listing, dict):
         return None
     return {

@@ -8,26 +8,25 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from opening_hours import validate
-
+from sightgraph.core.hours import CLOSED_FOR_GOOD, is_osm
+from sightgraph.text.parse.hours.closure import says_closed_for_good
 from sightgraph.text.parse.hours.osm import write_osm
 from sightgraph.text.parse.hours.prose import LONGEST, read_prose
 from sightgraph.text.parse.hours.schedule import UnreadableError
-from sightgraph.text.parse.hours.structured import is_structured, timetable_text
+from sightgraph.text.parse.hours.structured import timetable_text
 from sightgraph.text.parse.hours.timetable import Entry, entries_of, is_readable, write_timetable
 from sightgraph.text.parse.hours.tokens import without_markup
 from sightgraph.text.parse.hours.week_words import weekday_of
+from sightgraph.text.parse.literals import is_literal
 
 __all__ = ["parse_hours", "weekday_of"]
 
 _COMMENT = re.compile(r'"[^"]*"')
 # The syntax also admits a bare year or a quoted remark, which say nothing about hours.
 _SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|^(?:closed|off) ?$")
-# The library also accepts these, but their writer did not mean OSM: a rule without days, which cancels all before
+# The syntax also admits these, but their writer did not mean OSM: a rule without days, which cancels all before
 # it; spaces within a span or between two; a day's or month's longer name.
 _PROSE = re.compile(r"; ?\d\d?:\d\d|:\d\d(?: -|- | \d)|[;,] ?$|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)|[^ -~]")
-# No place means this, and the library may panic on it.
-_LONG_AFTER_SUN = re.compile(r"(?:sunset|dusk) ?\+ ?0?[4-9]:|(?:sunrise|sunset|dawn|dusk) ?\+ ?[1-4]\d:")
 _SHORT_HOUR = re.compile(r"(?<![\d:])(?=\d:\d\d)")
 
 
@@ -38,24 +37,21 @@ def parse_hours(text: str) -> str | None:
         return None
     line = " ".join(text.split())
     rules = _COMMENT.sub("", line)
-    is_osm = bool(_SAYS_WHEN.search(rules)) and not _PROSE.search(rules) and _is_valid(line)
-    if is_osm and not _SHORT_HOUR.search(rules):
+    as_given = bool(_SAYS_WHEN.search(rules)) and not _PROSE.search(rules) and is_osm(line)
+    if as_given and not _SHORT_HOUR.search(rules):
         return line
     try:
         hours = _read(without_markup(text))
     except UnreadableError:
         # OSM that lacks only leading zeros may use more of the syntax than free text does.
-        return _SHORT_HOUR.sub("0", line) if is_osm and re.search("[A-Za-z]", rules) else None
-    return hours if _is_valid(hours) else None
-
-
-def _is_valid(hours: str) -> bool:
-    # The library cannot take a lone surrogate.
-    return hours.isprintable() and not _LONG_AFTER_SUN.search(hours) and validate(hours)
+        return _SHORT_HOUR.sub("0", line) if as_given and re.search("[A-Za-z]", rules) else None
+    return hours if is_osm(hours) else None
 
 
 def _read(text: str) -> str:
-    if is_structured(text):
+    if len(text) <= LONGEST and says_closed_for_good(text):
+        return CLOSED_FOR_GOOD
+    if is_literal(text):
         text = timetable_text(text)
     entries = entries_of(text) if len(text) <= 2 * LONGEST else []
     if _is_day_by_day(entries):

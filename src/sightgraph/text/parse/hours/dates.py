@@ -2,7 +2,7 @@
 
 import re
 
-from sightgraph.text.parse.hours.schedule import MONTH_DAYS, Date, DateRange, UnreadableError, day_range
+from sightgraph.text.parse.hours.schedule import MONTH_DAYS, NO_END, Date, DateRange, UnreadableError, day_range
 from sightgraph.text.parse.hours.tokens import Token, kinds, rewrite
 
 _BUDDHIST_ERA = 543
@@ -20,6 +20,15 @@ def read_dotted_dates(tokens: list[Token]) -> list[Token]:
         return Token("D", (_checked(*(Date(0, int(month), int(day)) for month, day in ends)),))
 
     return rewrite(tokens, r"p-+p(?=[):]*t)", dates)
+
+
+def read_starting_dates(tokens: list[Token]) -> list[Token]:
+    """2020年4月1日起 has no end. This runs before times are read, which would take its last word for their own."""
+
+    def onwards(run: list[Token]) -> Token | None:
+        return _onwards([Token("Y", int(run[0].value)), *run[1:]]) if len(run[0].value) == 4 else None
+
+    return rewrite(tokens, r"nynondf(?!-|n[oy])", onwards)
 
 
 def read_days(tokens: list[Token]) -> list[Token]:
@@ -47,6 +56,7 @@ def read_dates(tokens: list[Token], month_first: bool) -> list[Token]:
     if day_first or month_first or any(second > 12 for _, second in pairs):
         tokens = rewrite(tokens, r"(?:Y/)?n/n-+(?:Y/)?n/n|(?<![/-])n/n(?![/-])", lambda run: _slashed(run, day_first))
     tokens = rewrite(tokens, r"(?:nd?[&,])+(?:no(?![nq-])|nd?m(?!-))", _listed)
+    tokens = rewrite(tokens, r"fYy?nond?(?![-f])|f(?:nd?m|mnd?),?Y(?!-)", _onwards)
     tokens = rewrite(tokens, rf"f?(?:{_DATE}|nd?)-+{_DATE}|f?{_DATE}-+nd?|{_DATE}", _range)
     tokens = rewrite(tokens, r"D-D", lambda run: Token("D", (DateRange(run[0].value[0].first, run[2].value[-1].last),)))
     tokens = rewrite(tokens, r"D(?:[&/]D)+|S(?:[&/]?S)+|F(?:[&/,-]?F)+", _joined)
@@ -89,6 +99,12 @@ def _listed(run: list[Token]) -> Token:
     if set(kinds(dates)) != {"D"}:
         raise UnreadableError
     return _joined(dates)
+
+
+def _onwards(run: list[Token]) -> Token:
+    """From a date of a given year, which has no end."""
+    dates = _range(run)
+    return Token("D", (DateRange(dates.value[0].first, NO_END),)) if dates.kind == "D" else dates
 
 
 def _range(run: list[Token]) -> Token:

@@ -206,7 +206,7 @@ def _merged(lines: list[_Line]) -> list[_Line]:
 
 def _text(line: _Line, notes: list[str]) -> str:
     days = "" if line.days >= WEEK else spell_days(line.days)
-    selector = f"{','.join(map(spell_dates, line.dates))} {days}".strip()
+    selector = f"{spell_dates(line.dates)} {days}".strip()
     if line.closed and not selector:  # the closed days add up to the whole week
         raise UnreadableError
     if line.closed:

@@ -8,7 +8,7 @@ import re
 
 from sightgraph.text.parse.hours.clauses import own_statements
 from sightgraph.text.parse.hours.clocks import read_clocks, read_other_closings
-from sightgraph.text.parse.hours.dates import read_dates, read_days, read_dotted_dates
+from sightgraph.text.parse.hours.dates import read_dates, read_days, read_dotted_dates, read_starting_dates
 from sightgraph.text.parse.hours.grammar import read_schedule
 from sightgraph.text.parse.hours.schedule import Schedule, UnreadableError
 from sightgraph.text.parse.hours.tokens import tokenize
@@ -25,7 +25,7 @@ def read_prose(text: str) -> Schedule | None:
         raise UnreadableError
     east_asian = bool(_EAST_ASIAN.search(text))
     half_day_first = east_asian and not re.search(r"\d ?[ap]\.?m", text, re.IGNORECASE)
-    tokens = read_clocks(read_dotted_dates(tokenize(text)), half_day_first)
+    tokens = read_clocks(read_dotted_dates(read_starting_dates(tokenize(text))), half_day_first)
     statements = own_statements(read_dates(read_other_closings(read_days(tokens)), month_first=east_asian))
     if statements.suspended:
         return None

@@ -42,11 +42,14 @@ class DateRange(NamedTuple):
 
     def days(self) -> set[int]:
         """The days covered, numbered within a leap year."""
+        if self.last.year > self.first.year + 1:
+            return set(range(366))
         first, last = (sum(MONTH_DAYS[: date.month - 1]) + date.day - 1 for date in self)
         return {day % 366 for day in range(first, last + 1 + 366 * (last < first))}
 
 
 ALL_YEAR = DateRange(Date(0, 1, 1), Date(0, 12, 31))
+NO_END = Date(2199, 12, 31)
 
 
 class Cutoff(NamedTuple):

@@ -16,11 +16,11 @@ def spell_days(days: frozenset[int]) -> str:
     )
 
 
-def spell_dates(dates: DateRange) -> str:
-    first, last = dates
-    if not first.year and first.day == 1 and last.day == MONTH_DAYS[last.month - 1]:
-        return "-".join(dict.fromkeys(MONTHS[end.month - 1] for end in dates))
-    return "-".join(dict.fromkeys(map(_date, dates)))
+def spell_dates(ranges: tuple[DateRange, ...]) -> str:
+    # opening_hours.js misreads a list that has both bare months and dates.
+    if all(not first.year and first.day == 1 and last.day == MONTH_DAYS[last.month - 1] for first, last in ranges):
+        return ",".join("-".join(dict.fromkeys(MONTHS[end.month - 1] for end in dates)) for dates in ranges)
+    return ",".join("-".join(dict.fromkeys(map(_date, dates))) for dates in ranges)
 
 
 def _date(date: Date) -> str:

@@ -1,17 +1,14 @@
 """Hours that a service gave as JSON, or that Python printed, into a timetable's text with a line for each day."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Iterator
 
 from sightgraph.core.hours import DAY_MINUTES, WEEKDAYS, spell_time
 from sightgraph.text.parse.hours.schedule import UnreadableError
 from sightgraph.text.parse.hours.week_words import weekday_of
+from sightgraph.text.parse.literals import is_literal, read_literal
 
 _WEEK_MINUTES = 7 * DAY_MINUTES
-_STRUCTURE = re.compile(r"""\[?\s*[\[{]\s*u?["']|\[\s*\{""")
 # What holds the week in a service's reply, best first.
 _WRAPPERS = "periods", "weekdaytext", "weekdaydescriptions", "timetable", "openinghours", "workhours", "hours", "open"
 _DAY_KEYS = "day", "dayofweek", "weekday", "days", "name"
@@ -23,33 +20,16 @@ _END_KEYS = [
 _CLOCK = re.compile(r"(\d\d):?(\d\d)(?::00)?")
 
 
-def is_structured(text: str) -> bool:
-    return bool(_STRUCTURE.match(text))
-
-
 def timetable_text(text: str) -> str:
     """Raises UnreadableError where the structure is not one of days and hours."""
     # A list of objects that was read from a JSON file has its items joined by a bar.
-    week = _decoded(f"[{text.replace('}|{', '},{')}]")
+    week = read_literal(f"[{text.replace('}|{', '},{')}]")
     return "\n".join(_lines(week))
-
-
-def _decoded(text: str) -> object:
-    """JSON, or a Python literal."""
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        raise UnreadableError from None
 
 
 def _lines(week: object) -> Iterator[str]:
     if isinstance(week, str):
-        yield timetable_text(week) if is_structured(week) else week
+        yield timetable_text(week) if is_literal(week) else week
     elif isinstance(week, list | tuple):
         if len(week) > 1 and isinstance(week[0], str) and (day := weekday_of(week[0])) is not None:
             yield f"{WEEKDAYS[day]}: {_cell(list(week[1:]))}"
@@ -145,5 +125,5 @@ def _clock(time: object) -> str:
 def _fields(value: object) -> dict[str, object]:
     """An object's fields, by keys in lower case without underscores. An inner object may still be text."""
     if isinstance(value, str) and value.startswith("{"):
-        value = _decoded(value)
+        value = read_literal(value)
     return {str(key).lower().replace("_", ""): each for key, each in value.items()} if isinstance(value, dict) else {}

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from sightgraph.text.parse.hours.osm import write_osm
@@ -13,6 +14,7 @@ from sightgraph.text.parse.hours.week_words import folded, means, pattern_of, we
 _SEPARATOR = re.compile(r"([;|\n,])")
 # Days end at a colon, or where the hours begin. A day may have its feast in brackets: "Monday (Labor Day)".
 _LABEL_END = re.compile(r"\s*(?:\([^()\d]*\)\s*)?:(?!\d\d?\b(?!:| ?[-ap]))|\s+|(?<=\D)(?=\d)")
+_STARTS_WITH_NUMBER = re.compile(r"\d(?![ªa] ?-?f)")
 _LONGEST_LABEL = 50
 _DASH = re.compile("[-–—~〜]")
 _SHORT_MINUTES = re.compile(r"(?<![\d:])(\d\d?):([05])(?![\d:])")
@@ -28,15 +30,17 @@ class Entry(NamedTuple):
 
 def entries_of(text: str) -> list[Entry]:
     """The lines of a timetable; none unless the text begins with weekdays."""
+    if _STARTS_WITH_NUMBER.match(text):
+        return []
     entries: list[Entry] = []
     listed: frozenset[int] = frozenset()  # days before a comma, whose cell is still to come
     parts = _SEPARATOR.split(folded(text))
     for separator, part in zip(["", *parts[1::2]], parts[::2], strict=True):
-        if entry := _entry(part.strip()):
+        if ":" not in part and (days := _days(part)):
+            listed |= days
+        elif entry := _entry(part.strip()):
             entries.append(entry._replace(days=entry.days | listed))
             listed = frozenset()
-        elif days := _days(part):
-            listed |= days
         elif listed or not entries:
             return []
         else:
@@ -86,6 +90,7 @@ def _entry(line: str) -> Entry | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _days(label: str) -> frozenset[int]:
     """A weekday, a range of them, or a list of those."""
     if len(label) > _LONGEST_LABEL or not label.strip():

@@ -25,8 +25,15 @@ def means(text: str, meaning: str) -> bool:
     return _key(text) in _keys(meaning)
 
 
+def holds(text: str, meaning: str) -> bool:
+    """Whether one of those words is anywhere in folded text. This is quicker than their pattern."""
+    return any(map(text.__contains__, _words(meaning)))
+
+
 def folded(text: str) -> str:
     """In lower case and without accents."""
+    if text.isascii():
+        return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
 
@@ -34,9 +41,14 @@ def folded(text: str) -> str:
 @cache
 def pattern_of(meaning: str) -> re.Pattern[str]:
     """Finds those words in folded text. In a script with spaces, they must be whole words."""
-    words = sorted({folded(word) for word in _table()[meaning].split("|")}, key=len, reverse=True)
     letter = r"[a-z\u0370-\u097f]"
-    return re.compile(rf"(?<!{letter})(?:{'|'.join(map(re.escape, words))})(?!{letter})")
+    return re.compile(rf"(?<!{letter})(?:{'|'.join(map(re.escape, _words(meaning)))})(?!{letter})")
+
+
+@cache
+def _words(meaning: str) -> list[str]:
+    """Longest first."""
+    return sorted({folded(word) for word in _table()[meaning].split("|")}, key=len, reverse=True)
 
 
 def _key(text: str) -> str:
