@@ -113,7 +113,7 @@ class Asker:
         query, language = parse(question, self._lexicon, about, last)
         wording = Wording(self.catalogue.graph, language)
         replies = Replies(self._lexicon.values, wording, asked.now())
-        answer = self._run(replies, query, about)
+        answer = _with_closures(replies, query, self._run(replies, query, about))
         if unread := (*query.unread, *answer.not_understood):
             phrase = "left_aside" if answer.status == "answered" else "not_understood"
             text = wording.sentences(wording.say(phrase, words=wording.quoted(unread)), answer.answer)
@@ -161,6 +161,16 @@ class Asker:
             "clarify": replies.clarify,
         }
         return runs.get(query.kind, replies.unclear)(query)
+
+
+def _with_closures(replies: Replies, query: Query, answer: Answer) -> Answer:
+    """Whatever was asked about a place that has closed, the answer says that it has."""
+    named = [] if query.kind == "clarify" else [place for place in query.places if replies.matcher.closed[place]]
+    for told in filter(None, map(replies.teller.closure, named)):
+        if (sentence := replies.wording.sentences(told.text)) not in answer.answer:
+            facts = (*answer.facts, *(fact for fact in told.facts if fact not in answer.facts))
+            answer = replace(answer, answer=replies.wording.sentences(answer.answer, sentence), facts=facts)
+    return answer
 
 
 def _subject(replies: Replies, query: Query, answer: Answer, about: int | None) -> str | None:

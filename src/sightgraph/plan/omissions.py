@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sightgraph.core.hours import DAY_MINUTES
+from sightgraph.core.hours import DAY_MINUTES, has_closed, is_closed_for_good, last_day
 from sightgraph.core.names import name_in
 from sightgraph.plan.problem import Route
 from sightgraph.plan.routes import DaySearch
@@ -24,6 +24,7 @@ def left_out(setting: Setting, routes: Sequence[Route]) -> tuple[LeftOut, ...]:
             reason = wording.say(
                 f"left_out.{cause}",
                 city=place.city,
+                date=last_day(place.opening_hours or ""),
                 price=wording.money(problem.prices[index], setting.currency),
                 length=wording.duration(int(problem.lengths[index])),
                 travel=wording.duration(int(travel)) if np.isfinite(travel) else "",
@@ -40,6 +41,8 @@ def _cause(setting: Setting, index: int, spent: float) -> str:
     travel, length = problem.minutes[-1, index] + problem.minutes[index, -1], problem.lengths[index]
     alone, tolls = np.arange(len(problem.worth)) == index, np.zeros(len(problem.worth))
     obstacles = {
+        "closed_for_good": is_closed_for_good(candidate.visit.place),
+        "ended": has_closed(candidate.visit.place, setting.dates[days[0]]),
         "elsewhere": candidate.visit.place.id in setting.elsewhere,
         "no_route": not np.isfinite(travel),
         "closed": all(span.opens >= max(DAY_MINUTES, problem.end) for span in posted),

@@ -111,7 +111,7 @@ def set_out(catalogue: Catalogue, recommend: Recommend, dates: Sequence[date], r
     graph = catalogue.graph
     wishes, base = wishes_of(graph, request, len(dates)), stated_base(graph, request)
     city = request.city if request.city is not None else city_of(graph, base, list(wishes.must_sees), wishes.likes)
-    filters: dict[str, Any] = {"city": city, "max_price": 0 if request.budget == 0 else None}
+    filters: dict[str, Any] = {"city": city, "max_price": 0 if request.budget == 0 else None, "as_of": dates[0]}
     if city is None and base and base.position and not np.isnan(graph.coords).any():
         filters |= {"near": base.position, "within_km": REACH_KM}
     candidates = gather(catalogue, recommend, request, wishes, filters)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from sightgraph.core.geo import EARTH_RADIUS_KM, haversine_km
 from sightgraph.core.names import suggest
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import LOCATIONS, PART_OF, SUBCATEGORY_OF
+from sightgraph.graph.opening import closed_by, open_at
 
 DEFAULT_WITHIN_KM = 5.0
 _AREAS = LOCATIONS[:4]
@@ -27,6 +28,9 @@ class Filters:
 
     `category` takes in its subcategories. `near` is an attraction, or a latitude and longitude. `area` is any
     country, province, city or district. `open_at` is "now" or an ISO time, which without a zone is each place's own.
+
+    A place that has closed for good never qualifies, nor one whose dates all lie before `as_of`. That is the date of
+    `open_at` or else today, unless it is given.
     """
 
     city: str | None = None
@@ -37,11 +41,14 @@ class Filters:
     within_km: float | None = None
     area: str | None = None
     open_at: str | datetime | None = None
+    as_of: date | None = None
 
     def __post_init__(self) -> None:
         for name in "city", "area", "category", "currency":
             if not isinstance(value := getattr(self, name), str | None):
                 raise ConfigError(f"{name} is {value!r}; give one name, as text.")
+        if not isinstance(self.as_of, date | None):
+            raise ConfigError(f"as_of is {self.as_of!r}; give a date.")
         if self.max_price is not None:
             check_number("max_price", self.max_price, 0, 10**12)
         elif self.currency is not None:
@@ -56,12 +63,14 @@ class Filters:
         allowed = np.full(graph.attraction_count, among is None)
         if among is not None:
             allowed[list(among)] = True
+        moment = None if self.open_at is None else _moment(self.open_at)
+        allowed &= ~closed_by(graph, self.as_of or moment or date.today())
         if self.city is not None:
             allowed &= _having(graph, "city", _called(graph, "city", self.city))
         if self.area is not None:
             allowed &= _within(graph, self.area)
-        if self.open_at is not None:
-            allowed &= _open(graph, self.open_at)
+        if moment is not None:
+            allowed &= open_at(graph, moment)
         if self.category is not None:
             allowed &= _having(graph, "category", with_subcategories(graph, _called(graph, "category", self.category)))
         if self.near is not None:
@@ -123,9 +132,7 @@ def _having(graph: Graph, relation: str, values: set[int]) -> Flags:
     return np.asarray(having[: graph.attraction_count])
 
 
-def _open(graph: Graph, time: str | datetime) -> Flags:
-    from sightgraph.graph.opening import open_at
-
+def _moment(time: str | datetime) -> datetime:
     text = str(time).strip()
     try:
         moment = datetime.now(UTC) if text.lower() == "now" else datetime.fromisoformat(text)
@@ -136,7 +143,7 @@ def _open(graph: Graph, time: str | datetime) -> Flags:
         raise ConfigError(
             f"open_at is {text[:200]!r}; use now, or a time such as 2025-05-01T14:30 or 2025-05-01T06:30Z."
         )
-    return open_at(graph, moment)
+    return moment
 
 
 def _near(graph: Graph, origin: tuple[float, float], km: float) -> Flags:

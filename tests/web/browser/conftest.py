@@ -46,6 +46,10 @@ def app_server(chromium_path, serving, untouched_sample, markup, owner_token, tm
             place | {"id": "odd/2?#", "name": f"Gate {escaped}", "latitude": 50.01, "link": script, "note": script},
         ]
     )
+    shut = {"opening_hours": "Permanently closed", "price": "{'Boat': ['¥78起']}", "visit_minutes": "1-3 days"}
+    unpriced = {"id": "unpriced", "name": "Rope Walk", "cost": "0.0"}
+    project.import_attractions([shut | {"id": "shut", "name": "Wax Gallery"}])
+    project.import_attractions([unpriced, unpriced | {"id": "unpriced-2", "name": "Tide Mill"}])
     project.add_review("someone", "odd/1?#", 5, comment=f"Great views {markup}")
     with serving(project, "--tiles", "none", token=owner_token) as server:
         yield server

@@ -45,6 +45,16 @@ def test_likes_change_the_list_and_the_map_and_are_kept(visit, settled, audit):
     assert names_in(settled(page), ".card") == personal
 
 
+def test_a_page_says_what_has_closed_and_shows_no_raw_values(visit, settled):
+    page = settled(visit("/attraction?id=shut"))
+    expect(page.locator(".hero .badge")).to_have_text("Permanently closed")
+    expect(page.locator(".hero").get_by_role("link", name="Plan a trip")).to_have_count(0)
+    expect(page.locator(".facts").first).to_contain_text("Boat: ¥78起")
+    expect(page.locator(".facts").first).to_contain_text("2 days")
+    page = settled(visit("/attraction?id=unpriced"))
+    expect(page.locator(".facts").first).to_contain_text("TicketUnknown")
+
+
 def test_filters_are_in_the_address_and_an_empty_list_offers_a_way_out(visit, settled):
     page = settled(visit("/?city=Beijing", likes=["no-longer-there"]))
     page.get_by_label("Price").select_option(label="Free")

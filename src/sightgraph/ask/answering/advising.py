@@ -35,6 +35,7 @@ def recommended(replies: Replies, query: Query, recommend: Recommend) -> Answer:
         k=min(query.limit or _USUAL_COUNT, MOST_LISTED),
         candidates=list(replies.ids(np.flatnonzero(found).tolist())) if query.conditions else None,
         language=language_of_reasons(replies),
+        as_of=replies.now.date(),
     )
     places = [graph.places.by_id[line.attraction] for line in lines]
     steps = [step for line in lines for reason in line.reasons for step in reason.path if step.head == line.attraction]

@@ -17,9 +17,10 @@ _NAMED, _GROUNDED = 5, 10
 
 
 def matches(replies: Replies, query: Query) -> tuple[Flags, int]:
-    """Those that meet the conditions, and how many more might if their values were known."""
-    yes, no = replies.matcher.judge(AllOf(query.conditions), np.ones(replies.values.count, bool))
-    unsure = ~yes & ~no
+    """Those that meet the conditions, and how many more might if their values were known. None has closed."""
+    among = ~replies.matcher.closed
+    yes, no = replies.matcher.judge(AllOf(query.conditions), among)
+    unsure = among & ~yes & ~no
     for each in query.conditions:
         # Any place of unknown whereabouts might match, which tells nobody anything.
         if is_area(each) or isinstance(each, Near):

@@ -10,7 +10,7 @@ from sightgraph.ask.opening import is_open
 from sightgraph.ask.query import AllOf, AnyOf, Beats, Condition, Has, Is, Named, Near, Not, Open, Range, column_of
 from sightgraph.ask.values import NEARBY, Values
 from sightgraph.core.arrays import Flags, Floats
-from sightgraph.graph.opening import schedules_of
+from sightgraph.graph.opening import closed_by, schedules_of
 from sightgraph.recommend.filters import DEFAULT_WITHIN_KM
 
 _SLOW = ("opening_hours", "visit_minutes", "opens", "closes")
@@ -23,6 +23,7 @@ Verdict = tuple[Flags, Flags]
 class Matcher:
     def __init__(self, values: Values, now: datetime) -> None:
         self._values, self._now = values, now
+        self.closed = closed_by(values.graph, now.date())
 
     def flags(self, places: Sequence[int]) -> Flags:
         flags = np.zeros(self._values.count, bool)
@@ -98,7 +99,7 @@ class Matcher:
             if each >= 0:
                 state = is_open(schedules[each], asked, self._now)
                 states[each] = np.nan if state is None else state
-        return states[schedule_of] == 1, states[schedule_of] == 0
+        return (states[schedule_of] == 1) & ~self.closed, (states[schedule_of] == 0) | self.closed
 
 
 def _within(bounds: Range, numbers: Floats) -> Verdict:

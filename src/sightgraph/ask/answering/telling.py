@@ -11,11 +11,12 @@ from sightgraph.ask.answers import Ground
 from sightgraph.ask.opening import local
 from sightgraph.ask.query import AREAS, COLUMN_OF, Day
 from sightgraph.ask.values import Values
-from sightgraph.core.hours import schedule_of, spell_time
+from sightgraph.core.hours import has_closed, is_closed_for_good, last_day, schedule_of, spell_time
 from sightgraph.core.names import fold
 from sightgraph.core.records import Attraction
 from sightgraph.graph.ontology import PRAISED_FOR
 from sightgraph.graph.opening import schedules_of
+from sightgraph.text.parse.literals import in_words
 
 _LINKED = (*AREAS, "category", "dynasty")
 
@@ -41,8 +42,8 @@ class Teller:
                 found += [] if km is None else [(row.id, "distance_km", round(km, 2))]
             elif (value := _value(row, field)) is not None:
                 found.append((row.id, field, value))
-            elif field in row.unread:
-                found.append((row.id, field, row.unread[field]))
+            elif text := _unread(row, field):
+                found.append((row.id, field, text))
             else:
                 found += [
                     (row.id, field, self._values.graph.entities[each]) for each in self._values.linked(place, field)
@@ -62,7 +63,7 @@ class Teller:
             # The graph adds the wider periods after the attraction's own.
             return wording.names(linked[: len(value)] if field == "category" and value else linked)
         if value is None:
-            return wording.say("quoted", text=wording.quote(row.unread[field])) if field in row.unread else None
+            return wording.say("quoted", text=wording.quote(text)) if (text := _unread(row, field)) else None
         if field == "opening_hours":
             return wording.hours(value)
         if isinstance(value, int | float):
@@ -72,6 +73,8 @@ class Teller:
     def tell(self, place: int, field: str, days: Sequence[Day] = ()) -> Told:
         wording, (row,) = self._wording, self._values.records([place])
         name, label = wording.name(place), wording.term("fields", field := COLUMN_OF.get(field, field))
+        if field == "opening_hours" and (closure := self.closure(place)):
+            return closure
         facts, shown = self.facts(place, [field]), self.shown(place, field)
         if shown is None and field == PRAISED_FOR and row.description:
             return self.tell(place, "description")
@@ -79,15 +82,27 @@ class Teller:
             return self._in_short(place, field)
         if shown is None:
             return Told(wording.say("unknown", field=label, name=name), [])
-        if _value(row, field) is None and field in row.unread:
+        if _value(row, field) is None and _unread(row, field):
             return Told(wording.say("original", field=label, name=name, text=shown), facts)
         if field == "opening_hours" and len(days) == 1:
             dates = days[0].dates(local(self._now, row.timezone).date())
             if len(dates) == 1 and (hours := wording.hours_on(schedule_of(row), dates[0])) is not None:
                 phrase = "open_on" if hours else "closed_on"
                 return Told(wording.say(phrase, name=name, day=wording.day(days[0]), hours=hours), facts)
+            if len(dates) == 1 and schedule_of(row).is_unknown_on(dates[0]):
+                return Told(wording.say("unknown_on", name=name, day=wording.day(days[0]), hours=shown), facts)
         phrase = "free" if field == "price" and not row.price else field
         return Told(wording.term("tells", phrase, name=name, value=shown, label=label), facts)
+
+    def closure(self, place: int) -> Told | None:
+        """That it has closed for good, or that its dates are past."""
+        name, (row,) = self._wording.name(place), self._values.records([place])
+        if is_closed_for_good(row):
+            return Told(self._wording.say("closed_for_good", name=name), [(row.id, "closed", True)])
+        if has_closed(row, self._now.date()):
+            text = self._wording.say("ended", name=name, date=last_day(row.opening_hours or ""))
+            return Told(text, self.facts(place, ["opening_hours"]))
+        return None
 
     def clock(self, places: Sequence[int]) -> str:
         """The time at these places, which "now" was taken for. Nothing if they have several clocks."""
@@ -122,6 +137,10 @@ class Teller:
         return tuple(
             dict.fromkeys(filter(None, (row.sources.get(each) for row, each in zip(rows, columns, strict=True))))
         )
+
+
+def _unread(row: Attraction, field: str) -> str:
+    return in_words(row.unread.get(field, ""))
 
 
 def _value(row: Attraction, field: str) -> Any:

@@ -16,11 +16,12 @@ from sightgraph.core.errors import ConfigError, NotFoundError
 from sightgraph.core.hours import DAY_MINUTES, spell_time
 from sightgraph.plan.request import MOST_LISTED
 from sightgraph.plan.trip import Trip
+from sightgraph.text.parse.durations import SIGHTSEEING_DAY_MINUTES
 
 Plan = Callable[..., Trip]
 
 _TASTES = ("category", "dynasty", "praised_for")
-_HALF_DAY = Range("visit_minutes", high=240)
+_HALF_DAY = Range("visit_minutes", high=SIGHTSEEING_DAY_MINUTES / 2)
 # "In the morning" does not ask to set out at dawn.
 _EARLIEST = 8 * 60
 
@@ -49,7 +50,7 @@ def planned(replies: Replies, query: Query, plan: Plan, about: int | None) -> An
         for day, places in stops.items()
     )
     places = [place for day in stops.values() for place in day]
-    missed = [place for place in query.places if place not in places]
+    missed = [place for place in query.places if place not in places and not replies.matcher.closed[place]]
     facts = [fact for place in places for fact in replies.teller.facts(place, ["opening_hours", "visit_minutes"])]
     return Answer(
         wording.sentences(caveat, text, wording.say("left_out", names=wording.names(missed)) if missed else ""),

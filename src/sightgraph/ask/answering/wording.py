@@ -27,6 +27,8 @@ from sightgraph.core.hours import DAY_MINUTES, MONTHS, WEEKDAYS, Schedule, spell
 from sightgraph.core.names import LANGUAGES, name_in
 from sightgraph.core.periods import find_period
 from sightgraph.graph.graph import Graph
+from sightgraph.text.parse.durations import SIGHTSEEING_DAY_MINUTES
+from sightgraph.text.parse.literals import in_words
 
 _OSM_WORD = re.compile(rf"\b({'|'.join(MONTHS)})\b(?: (\d\d)\b(?!:))?|\b({'|'.join(WEEKDAYS)})\b")
 _LONGEST_QUOTE = 200
@@ -71,6 +73,8 @@ class Wording:
             amount = self.say("money", number=f"{number:,.12g}", unit=unit) if unit else f"{number:,.12g}"
             return amount if number else self.say("free")
         if field == "visit_minutes":
+            if number >= 2 * SIGHTSEEING_DAY_MINUTES:
+                return self.say("days", number=f"{round(2 * number / SIGHTSEEING_DAY_MINUTES) / 2:g}")
             if number < 60 or number % 30:
                 return self.say("minutes", number=f"{number:g}")
             return self.say("hour" if number == 60 else "hours", number=f"{number / 60:g}")
@@ -83,7 +87,7 @@ class Wording:
 
     def quote(self, text: str) -> str:
         """On one line, and cut after a whole sentence if it is long."""
-        text = " ".join(text.split())
+        text = " ".join(in_words(text).split())
         if len(text) <= _LONGEST_QUOTE:
             return text
         ends = [found.end() for found in re.finditer(r"[。！!]|\.(?= )", text[:_LONGEST_QUOTE])]

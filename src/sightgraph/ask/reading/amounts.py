@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sightgraph.ask.query import MEASURES, Range
 from sightgraph.ask.tokens import Token, around, at, has, spend, unspent, where
+from sightgraph.text.parse.durations import SIGHTSEEING_DAY_MINUTES
 
 _UNITS = {
     "km": ("distance", 1.0),
@@ -12,7 +13,7 @@ _UNITS = {
     "mile": ("distance", 1.609344),
     "minute": ("visit_minutes", 1.0),
     "hour": ("visit_minutes", 60.0),
-    "day": ("visit_minutes", 480.0),
+    "day": ("visit_minutes", float(SIGHTSEEING_DAY_MINUTES)),
     "star": ("rating", 1.0),
 }
 _NOUNS = ("thing", "condition")

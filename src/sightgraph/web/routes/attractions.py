@@ -1,6 +1,6 @@
 """Finding, showing, adding, editing and hiding attractions."""
 
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
@@ -9,9 +9,10 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from sightgraph.core import records
 from sightgraph.core.categories import find_category
-from sightgraph.core.hours import schedule_of
+from sightgraph.core.hours import has_closed, schedule_of
 from sightgraph.core.names import name_in
 from sightgraph.project import Project
+from sightgraph.text.parse.literals import in_words
 from sightgraph.web.routing import MOST_K, MOST_LISTED, Asked, Json, Language, Name, router, service_of, view_of
 
 routes, owner_routes = router("attractions"), router("attractions", needs_token=True)
@@ -44,6 +45,7 @@ class Card(BaseModel):
     currency: str | None
     rating: float | None
     image: str | None
+    closed: bool | None = Field(description="True if it has closed for good, or all its dates are past.")
     open_now: bool | None = Field(description="By its own clock; null if its hours or zone are unknown.")
 
 
@@ -78,6 +80,7 @@ class Attraction(Card):
     credits: list[str]
     other_ids: list[str]
     original: dict[str, str] = Field(description="The text of each cell that cleaning changed.")
+    unread: dict[str, str] = Field(description="For each unknown field, what the source says of it, if anything.")
     sources: dict[str, str] = Field(description="The source of each value.")
     local_time: str | None = Field(description="Now, by its own clock.")
     facts: list[ExtractedFact] = Field(description="What was extracted from texts.")
@@ -194,6 +197,7 @@ def _card(view: Project, attraction: records.Attraction, language: str) -> dict[
         "name": name_in(attraction.names, language),
         "city_value": city and city.value,
         "kinds": [each.zh if language == "zh" else each.en for each in classes] or attraction.category,
+        "closed": has_closed(attraction, date.today()) or attraction.closed,
         "open_now": is_open(attraction, datetime.now(UTC)),
     }
     return {name: own[name] if name in own else getattr(attraction, name) for name in Card.model_fields}
@@ -207,10 +211,14 @@ def _whole(request: Request, place: str, language: str) -> dict[str, Any]:
         for each, _ in records.summed_up(view.facts(attraction.id))
     ]
     now = datetime.now(ZoneInfo(attraction.timezone)).isoformat(timespec="minutes") if attraction.timezone else None
-    return attraction.to_dict() | _card(view, attraction, language) | {"local_time": now, "facts": facts}
+    unread = {field: words for field, text in attraction.unread.items() if (words := in_words(text))}
+    added = {"unread": unread, "local_time": now, "facts": facts}
+    return attraction.to_dict() | _card(view, attraction, language) | added
 
 
 def is_open(place: records.Attraction, moment: datetime) -> bool | None:
+    if has_closed(place, moment.date()):
+        return False
     if not place.opening_hours or not place.timezone:
         return True if place.opening_hours == "24/7" else None
     local = moment.astimezone(ZoneInfo(place.timezone)).replace(tzinfo=None)

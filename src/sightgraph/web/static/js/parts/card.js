@@ -12,11 +12,10 @@ export const whatAndWhere = (place) =>
 
 export const stars = (rating) => number(rating, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
+const stateText = (place) => t(place.closed ? "place.closedForGood" : place.open_now ? "place.open" : "place.closed");
+
 export function openBadge(place) {
-  return (
-    place.open_now !== null &&
-    h(`span.badge.${place.open_now ? "good" : ""}`, icon("clock"), t(place.open_now ? "place.open" : "place.closed"))
-  );
+  return place.open_now !== null && h(`span.badge.${place.open_now ? "good" : ""}`, icon("clock"), stateText(place));
 }
 
 export function figures(place) {
@@ -24,7 +23,7 @@ export function figures(place) {
     "p.figures",
     place.rating !== null && h("span.rating", icon("star"), h("span.unseen", t("fields.rating")), stars(place.rating)),
     place.price !== null && h("span", money(place.price, place.currency)),
-    place.open_now !== null && h("span", t(place.open_now ? "place.open" : "place.closed")),
+    place.open_now !== null && h("span", stateText(place)),
   );
 }
 

@@ -28,7 +28,8 @@ function opinionButtons(place) {
   const draw = () =>
     fill(
       row,
-      linkButton("primary", "trip", t("place.plan"), address("/trip", { city: place.city_value, must: place.id })),
+      !place.closed &&
+        linkButton("primary", "trip", t("place.plan"), address("/trip", { city: place.city_value, must: place.id })),
       toggle("like", "heart"),
       toggle("dislike", null),
     );
@@ -53,6 +54,7 @@ function hero(place) {
         figures({ ...place, open_now: null }),
         openBadge(place),
         place.open_now !== null &&
+          !place.closed &&
           place.local_time &&
           h("span.small", t("place.localTime", { time: place.local_time.slice(11, 16) })),
       ),

@@ -7,11 +7,12 @@ import { hoursLines } from "../../parts/hours.js";
 
 const ALWAYS_LISTED = ["opening_hours", "price"];
 const LONGEST_UNREAD = 40;
+const SIGHTSEEING_DAY_MINUTES = 360;
 // Any other key of an attraction is a column of the owner's own.
 const BUILT_IN = new Set(
   `id name names category classes country province city district address latitude longitude dynasty year price currency
   opening_hours timezone website phone rating review_count visit_minutes description image wikidata fame credits other_ids
-  original sources city_value kinds open_now local_time facts`.split(/\s+/),
+  closed original unread sources city_value kinds open_now local_time facts`.split(/\s+/),
 );
 
 /** Text that could not be read still tells a person something. A long one is mostly a scraper's leavings. */
@@ -30,10 +31,15 @@ function link(text) {
     : text;
 }
 
+function visitLength(minutes) {
+  const days = Math.round((2 * minutes) / SIGHTSEEING_DAY_MINUTES) / 2;
+  return minutes < 2 * SIGHTSEEING_DAY_MINUTES ? duration(minutes) : t("duration.days", { days });
+}
+
 const WRITERS = {
   opening_hours: hoursLines,
   price: (price, place) => money(price, place.currency),
-  visit_minutes: duration,
+  visit_minutes: visitLength,
   rating: (rating, place) => [
     t("place.outOfFive", { rating: stars(rating) }),
     place.review_count > 0 && ` · ${t("place.reviews", { count: place.review_count })}`,
@@ -56,7 +62,7 @@ export function factList(place) {
   };
   const builtIn = Object.entries(WRITERS).map(([name, write]) => {
     if (place[name] !== null) return row(name, write(place[name], place));
-    return ALWAYS_LISTED.includes(name) && row(name, unread(place.original[name]));
+    return ALWAYS_LISTED.includes(name) && row(name, unread(place.unread[name]));
   });
   const own = Object.keys(place)
     .filter((name) => !BUILT_IN.has(name) && place[name])
