@@ -37,7 +37,7 @@ def read(shared_data, tmp_path):
         ("messy/Attraction_lampang.csv", 125, "category province latitude opening_hours", "city"),
         ("messy/NineTemples_tis620.json", 9, "latitude", "city"),
         ("messy/singapore_tourism.geojson", 103, "address latitude website image description", "id"),
-        ("messy/russia_tourist_attractions.csv", 4936, "category province city latitude", "id"),
+        ("messy/russia_tourist_attractions.csv", 4937, "category province city latitude", "id"),
         ("messy/moscow_attraction.csv", 275, "id district address", "province image"),
         ("messy/nantes_parcs.csv", 94, "id category city address latitude", "province"),
         ("messy/france_musees.csv", 1228, "province city address website", "dynasty"),

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from sightgraph.assemble.editing import UserData
     from sightgraph.assemble.fusion.decisions import DoubtfulPair, Part
     from sightgraph.assemble.importer import ImportReport
+    from sightgraph.assemble.publishing import OwnColumn
     from sightgraph.assemble.quality import Quality
     from sightgraph.core.arrays import Flags
     from sightgraph.core.model import TrainedModel
@@ -74,7 +75,7 @@ class Project:
         self._progress = progress
         self.cache, self.is_public = cache, False
         self._graphs: GraphLoader | PublicGraphs = GraphLoader(self.path, cache=cache)
-        self._read: Catalogue | None = None
+        self._read: dict[bool, Catalogue] = {}
         self._asking: Asker | None = None
 
     def import_attractions(self, *data: Data, **options: Any) -> list[ImportReport]:
@@ -187,7 +188,7 @@ class Project:
         return add_review(self.path, Review(_texts(user)[0], self._id_of(place), rating, time, comment))
 
     def delete_review(self, user: str, place: str) -> int:
-        """Delete the user's reviews of one attraction, and count them."""
+        """Delete the user's reviews of one attraction, and count them. No import brings them back."""
         from sightgraph.assemble.editing import delete_review
 
         return delete_review(self.path, _texts(user)[0], self._hidden_ids().get(place) or self._id_of(place))
@@ -205,10 +206,10 @@ class Project:
         return export_user(self.path, _texts(user)[0])
 
     def erase_user(self, user: str) -> int:
-        """Delete a user's reviews and triples from every source, and count them. Train again to clear the models."""
+        """Delete a user's reviews and triples, and count them. No file of the project names the user afterwards."""
         from sightgraph.assemble.editing import erase_user
 
-        return erase_user(self.path, _texts(user)[0])
+        return erase_user(self.path, _texts(user)[0], self.cache)
 
     def add_attraction(self, **values: Any) -> str:
         """Store one attraction, by the import's field names and rules, and give its id."""
@@ -233,6 +234,18 @@ class Project:
         from sightgraph.assemble.editing import hidden_attractions
 
         return hidden_attractions(self.path)
+
+    def columns(self) -> list[OwnColumn]:
+        """The catalogues' columns that are no field, and whether each is public."""
+        from sightgraph.assemble.publishing import own_columns
+
+        return own_columns(self.path)
+
+    def publish(self, *columns: str, public: bool = True) -> None:
+        """Show these columns to visitors and use them in the graph, or with `public` False take that back."""
+        from sightgraph.assemble.publishing import set_published
+
+        set_published(self.path, _texts(columns), public)
 
     def backup(self, archive: str | os.PathLike[str]) -> None:
         """Write the project's data and models to one file. Others may read and write meanwhile."""
@@ -269,7 +282,8 @@ class Project:
     def public(self) -> Project:
         """This pinned view for callers without the token, who learn nothing that fewer than three users share.
 
-        That holds for its lists, answers, plans, searches, facts and pieces of the graph. It knows no stored user.
+        That holds for its lists, answers, plans, searches, facts and pieces of the graph. It knows no stored user,
+        and no column that was not published.
         """
         from sightgraph.graph.public import PublicGraphs, public_graph
         from sightgraph.recommend.models import PublicModels
@@ -331,7 +345,7 @@ class Project:
         check_choice("kind", kind, *get_args(Kind))
         if kind == "reviews":
             return load_reviews(self.path)
-        return list(self._graphs.load()[1].triples()) if kind == "triples" else self._attractions().all()
+        return list(self._graphs.load()[1].triples()) if kind == "triples" else self._attractions(private=True).all()
 
     def export_as(self, form: str, out: str | os.PathLike[str] | TextIO, **options: Any) -> None:
         """Write the graph as graphml, turtle, jsonld, geojson, pykeen or recbole, to a path or an open text file.
@@ -504,7 +518,7 @@ class Project:
 
     def show_many(self, places: Sequence[str], *, skip_unknown: bool = False) -> list[Attraction]:
         """Several attractions at once, in this order. `skip_unknown` leaves out all but exact ids and names."""
-        catalogue = self._attractions()
+        catalogue = self._attractions(private=True)
         if skip_unknown:
             places = [place for place in _texts(places) if len(catalogue.graph.places.matches(place)) == 1]
         return catalogue.get([catalogue.graph.places.find(place) for place in _texts(places)])
@@ -593,13 +607,16 @@ class Project:
     def _described(self) -> tuple[Graph, list[Attraction]]:
         return self._catalogue()[1], self._attractions().all()
 
-    def _attractions(self) -> Catalogue:
+    def _attractions(self, *, private: bool = False) -> Catalogue:
+        """With `private`, they have the columns that were not published too, except in a public view."""
         from sightgraph.assemble.catalogue import Catalogue
 
-        graph = self._graphs.load()[1]
-        if self._read is None or self._read.graph is not graph:
-            self._read = Catalogue(self.path, graph)
-        return self._read
+        graph, private = self._graphs.load()[1], private and not self.is_public
+        held = self._read.get(private)
+        if held is None or held.graph is not graph:
+            held = Catalogue(self.path, graph, private=private)
+            self._read = {key: each for key, each in self._read.items() if each.graph is graph} | {private: held}
+        return held
 
     def _asker(self) -> Asker:
         from sightgraph.ask.asker import Asker

@@ -35,6 +35,7 @@ def town(tmp_path_factory):
     for kind, text in ("attractions", ATTRACTIONS), ("triples", TRIPLES):
         (path := folder / f"{kind}.csv").write_text(text, encoding="utf-8")
         getattr(project, f"import_{kind}")(path)
+    project.publish("ramp", "architect")
     return project
 
 

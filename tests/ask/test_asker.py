@@ -122,6 +122,7 @@ def test_a_far_better_known_namesake_wins(fill):
 
 def test_an_own_column_of_numbers_ranks_and_filters(fill):
     project = fill("id,name,销量,steps\na,甲山,900,5\nb,乙山,1.2万,70\nc,丙山,3000,\nd,丁山,,8\n")
+    project.publish("销量", "steps")
     assert project.ask("销量最高的景点").answer == "销量最高的是乙山（12,000）。"
     assert project.ask("销量前二的景点").attractions == ("b", "c")
     assert project.ask("销量低于1000的景点").attractions == ("a",)

@@ -52,8 +52,9 @@ def test_a_map_cell_stands_in_for_a_district(fill):
     assert found == {"1 > area > area:41.89 12.49", "2 > area > area:41.89 12.49", "3 > area > area:41.95 12.49"}
 
 
-def test_other_columns_link_only_the_values_that_are_shared(fill):
+def test_published_columns_link_only_the_values_that_are_shared(fill):
     project = fill("id,name,style,code\n1,A,Baroque,x\n2,B,baroque|Gothic,y")
+    project.publish("style", "code")
     assert triples(project) == {"1 > style > style:Baroque", "2 > style > style:Baroque"}
     assert project.show("2").extra == {"style": "baroque|Gothic", "code": "y"}
 

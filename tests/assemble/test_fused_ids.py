@@ -19,7 +19,7 @@ def test_an_id_of_a_fused_attraction_never_passes_to_another_place(load):
     project = load(a="id,name,city\n1,Bell Tower,Xian", b="id,name,city\nx,Zhonglou,Xian")
     project.merge("1", "x")
     project.remove_source(1)
-    with pytest.raises(InputError, match="'1' is 'Bell Tower' there"):
+    with pytest.raises(InputError, match="'1' is 'Bell Tower' in Xian there"):
         load(c="id,name,city\n1,Eiffel Tower,Paris")
     with pytest.raises(NotFoundError, match="is gone"):
         project.split("1")

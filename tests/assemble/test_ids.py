@@ -24,9 +24,11 @@ def test_reviews_and_triples_never_pass_to_another_place(project, fill, write, r
     assert project.export("triples") == before
 
 
-def test_ids_that_nothing_refers_to_may_pass_to_other_places(project, write):
+def test_ids_that_nothing_refers_to_pass_to_other_places_only_when_asked(project, write):
     project.import_attractions(write("a.csv", XIAN))
-    project.import_attractions(write("a.csv", BANGKOK))
+    with pytest.raises(InputError, match=r"--id-prefix.*--mode replace"):
+        project.import_attractions(write("a.csv", BANGKOK))
+    project.import_attractions("a.csv", mode="replace")
     assert project.show("1").names == ("Wat Pho",)
     with pytest.raises(InputError, match="First remove"):
         project.restore_source(2)

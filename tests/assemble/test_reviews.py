@@ -130,3 +130,10 @@ def test_what_sites_show_for_a_stranger_is_no_user(fill):
     users = "Guest", "GUEST", "A Google user", "ไม่ระบุชื่อ", "[deleted]", "去哪儿用户", "n/a", "Guest42", "NA"
     project = fill(CATALOGUE, "user,attraction\n" + "\n".join(f"{user},1" for user in users))
     assert {each.user for each in project.export("reviews")} == {ANONYMOUS, "Guest42", "NA"}
+
+
+def test_a_heading_with_a_word_for_rating_is_read_or_asked_about(fill):
+    project = fill(CATALOGUE, "user,attraction,given_stars,rating_count\nann,1,1,40")
+    assert project.export("reviews")[0].rating == 1
+    with pytest.raises(InputError, match="any of 'food_rating', 'view_rating'"):
+        fill("", "user,attraction,food_rating,view_rating\nbo,1,1,5")

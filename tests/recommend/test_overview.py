@@ -57,4 +57,5 @@ def test_categories_in_a_loop_still_make_a_tree(fill):
 
 def test_a_registers_own_numbering_links_no_attractions(fill):
     project = fill("name,批次（中文）,分类号,architect\nA,第一批,Ⅲ-1,Pei\nB,第一批,Ⅲ-1,Pei")
+    project.publish("architect")
     assert [each.relation for each in project.neighbours("A").edges] == ["architect"]

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from sightgraph import InputError, Project
+from sightgraph import InputError, Project, StoreError
 from sightgraph.core.errors import Problem
-from sightgraph.core.records import Attraction, Review
+from sightgraph.core.records import Review
 from sightgraph.store.schema import FORMAT
 
 
@@ -20,11 +20,6 @@ def load(project, number):
     with closing(sqlite3.connect(project.path / "sightgraph.sqlite")) as connection:
         connection.executescript(Path(__file__).with_name(f"format_{number}.sql").read_text(encoding="utf-8"))
     return project
-
-
-@pytest.fixture
-def format_1(project):
-    return load(project, 1)
 
 
 @pytest.fixture
@@ -37,32 +32,7 @@ def schema(project):
         return {" ".join(str(row[0]).split()) for row in connection.execute("SELECT sql FROM sqlite_master")}
 
 
-def test_format_1_opens_whole(format_1):
-    (tower,) = format_1.export("attractions")
-    assert tower == Attraction(
-        *("1", ("钟楼", "Bell Tower"), ("Tower",), "China", "Shaanxi", "Xi'an", "Beilin", "1 St", 34.26, 108.94),
-        *(("Ming",), None, 35, "CNY", "08:30-21:00", "Asia/Shanghai", "example.org", "029", 4.5, 12, 60, "Old"),
-        image="a.jpg",
-        classes=tower.classes,
-        extra={"guide": "yes"},
-        original={"price": "35元"},
-        sources=tower.sources,
-    )
-    assert (tower.sources["price"], tower.sources["city"]) == ("fix.csv", "a.csv")
-    assert format_1.export("reviews") == [Review("ann", "1", 5, "2024-05-31T00:00:00", "Loud", {"trip": "solo"})]
-    assert [each for each in format_1.export("triples") if each.relation == "built_by"] == [("1", "built_by", "Zhu")]
-    with pytest.raises(InputError, match="'Drum Tower' there"):
-        format_1.import_attractions([{"id": 2, "name": "Wat Pho"}])
-    format_1.restore_source(next(each.id for each in format_1.sources() if each.retired))
-    assert format_1.stats()["reviews"] == 2
-    assert ("2", "built_by", "Zhu") in format_1.export("triples")
-
-
-def test_a_format_1_source_is_known_again(format_1, write):
-    assert format_1.import_attractions(write("fix.csv", "id,name,price\n1,钟楼,35元\n"))[0].outcome == "unchanged"
-
-
-@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+@pytest.mark.parametrize("number", range(2, FORMAT + 1))
 def test_each_format_is_checked_restored_and_brought_to_the_schema_of_a_new_project(project, number):
     load(project, number).backup("backup.zip")
     (restored := Project("restored")).restore("backup.zip")
@@ -75,15 +45,31 @@ def test_each_format_is_checked_restored_and_brought_to_the_schema_of_a_new_proj
     assert schema(project) == schema(restored) == schema(Project("new"))
 
 
-def test_an_import_brings_format_1_to_the_schema_of_a_new_project(format_1):
-    Project("new").import_attractions([{"name": "A"}])
-    format_1.import_attractions([{"name": "A"}])
-    assert schema(format_1) == schema(Project("new"))
+def test_a_format_that_no_release_wrote_is_refused(format_2):
+    with closing(sqlite3.connect(format_2.path / "sightgraph.sqlite")) as connection:
+        connection.execute("PRAGMA user_version = 1")
+    with pytest.raises(StoreError, match="format 1, which no release wrote"):
+        format_2.import_attractions([{"name": "A"}])
 
 
-def test_the_dump_of_format_2_has_rows_in_every_table():
-    dump = Path(__file__).with_name("format_2.sql").read_text(encoding="utf-8")
+@pytest.mark.parametrize("number", range(2, FORMAT + 1))
+def test_each_dump_has_rows_in_every_table(number):
+    dump = Path(__file__).with_name(f"format_{number}.sql").read_text(encoding="utf-8")
     assert set(re.findall(r"CREATE TABLE (\w+)", dump)) < set(re.findall(r'INSERT INTO "(\w+)"', dump))
+
+
+def test_the_columns_of_format_2_are_private_until_published(format_2):
+    assert format_2.columns() == [("guide", 2, False)]
+    assert format_2.pinned({}).public().show("h1").extra == {}
+    format_2.publish("guide")
+    assert format_2.pinned({}).public().show("h1").extra == {"guide": "yes"}
+
+
+def test_what_format_3_remembers_holds(project):
+    load(project, 3).import_reviews([{"user": "007", "attraction": "t2", "time": "2024-06-01"}])
+    assert [each.attraction for each in project.reviews_of("007")] == ["t4"]
+    assert project.columns() == [("guide", 2, True)]
+    assert (project.show("m1").closed, project.show("m1").position_error_meters) == (True, 462)
 
 
 def test_format_2_opens_whole(format_2):

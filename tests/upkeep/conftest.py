@@ -34,18 +34,22 @@ def listing():
     return lambda folder: {each: each.is_file() and each.read_bytes() for each in folder.rglob("*")}
 
 
-@pytest.fixture(params=["half", "100 bytes", "header", "schema", "last page"])
+@pytest.fixture(params=["half", "100 bytes", "header", "schema", "one page"])
 def ruin(request):
     """Each way to damage a project's database."""
 
     def ruin(folder):
+        with closing(sqlite3.connect(folder / "sightgraph.sqlite")) as connection:
+            (start,) = connection.execute(
+                "SELECT 4096 * rootpage FROM sqlite_master WHERE name = 'rejected'"
+            ).fetchone()
         whole = (path := folder / "sightgraph.sqlite").read_bytes()
         damaged = {
             "half": whole[: len(whole) // 2],
             "100 bytes": whole[:100],
             "header": b"ruin" + whole[4:],
             "schema": whole.replace(b"CREATE TABLE reviews", b"CREATE FABLE reviews"),
-            "last page": whole[:-4096] + b"ruin" * 1024,
+            "one page": whole[: start - 4096] + b"ruin" * 1024 + whole[start:],
         }
         path.write_bytes(damaged[request.param])
         return request.param

@@ -26,7 +26,7 @@ def test_a_damaged_database_is_reported_and_other_commands_say_what_to_do(small,
     harm, before = ruin(small.path), listing(small.path)
     checked = cli("check", "--format", "json")
     assert (checked.code, {each["file"] for each in json.loads(checked.out)}) == (1, {"sightgraph.sqlite"})
-    for arguments in ["quality"], *[["hide", "1"]] * (harm != "last page"):
+    for arguments in ["quality"], *[["hide", "1"]] * (harm != "one page"):
         outcome = cli(*arguments)
         assert (outcome.code, "sightgraph restore FILE --replace" in outcome.err) == (1, True)
     assert listing(small.path) == before
@@ -87,6 +87,7 @@ ask where | backup b.zip | check | demo | doubts | embed | evaluate | export tri
 import attractions a.csv | import reviews a.csv | import triples a.csv | mcp | merge 1 2 | parts 1 | predict a.csv
 plan --start 2027-01-01 | quality | recommend --like 1 | related 1 | restore a.zip | restore a.zip --replace | search a
 serve --port 0 | show 1 | sources | sources --remove 1 | split 1 | stats | train | ner train --out tagger
+publish | publish style
 neo4j push bolt://127.0.0.1:{port} | neo4j pull bolt://127.0.0.1:{port}
 collect site http://127.0.0.1:{port}/ | collect osm Xian --endpoint http://127.0.0.1:{port}/
 """

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from sightgraph import Project
+from sightgraph.store.models import ModelFiles
 from sightgraph.web.live import LiveProject
 
 mcp = pytest.importorskip("mcp")
@@ -88,12 +89,12 @@ def test_facts_quote_a_description_but_no_comment(fill):
     assert "张三" not in str(facts)
 
 
-def test_recommend_gives_the_projects_list_with_reasons(call, sample):
+def test_recommend_gives_the_public_list_with_reasons(call, sample):
     asked = {"like": ["Wat Pho"], "city": "Xi'an", "max_price": 40, "k": 3, "language": "zh"}
     assert data(call("recommend", **asked)) == {
         "attractions": [
             {"id": line.attraction, "name": line.name, "reasons": [reason.text for reason in line.reasons]}
-            for line in sample.recommend(**asked)
+            for line in sample.pinned({"auto": ModelFiles(sample.path).load("auto")}).public().recommend(**asked)
         ],
         "fallback": False,
     }

@@ -22,6 +22,7 @@ from sightgraph.assemble.repeats import without_repeats
 from sightgraph.assemble.rows import Row, Rows
 from sightgraph.core.areas import chinese_province
 from sightgraph.core.errors import CellError
+from sightgraph.core.hours import CLOSED_FOR_GOOD
 from sightgraph.core.names import split_values
 from sightgraph.core.records import Attraction
 from sightgraph.text.parse.numbers import parse_count, parse_decimal
@@ -45,6 +46,7 @@ _CLEANED_FIELDS = (
 )
 # These inform another field, and say more than it can hold.
 _ALSO_EXTRA = ("is_free", "is_paid", "open_days", "closed_days", "closed_for_now", "in_business", "business_status")
+_PAUSED = 'off "temporarily closed"'
 _OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 
 
@@ -69,7 +71,11 @@ def read_attractions(rows: Rows, options: ImportOptions, file_city: str | None =
             if rows.layout.is_export
             else _texts(row, file_city, ranked)
         )
-        place["latitude"], place["longitude"] = positions.read(row) or (None, None)
+        point = positions.read(row)
+        place["latitude"], place["longitude"] = point or (None, None)
+        place["position_error_meters"] = point and (
+            row.value("position_error_meters", _count) or positions.error_meters(point)
+        )
         placed.append((row, place, clues_of(row.cells.get("name", ""), place)))
     # Only all the rows together show whether the file is about one country.
     reader = _Reader(rows, options, file_country([clues for _, _, clues in placed]))
@@ -106,11 +112,11 @@ class _Reader:
             row.fail("name", "the name is blank")
         name = names[0] if names else ""
         hours, hours_text = read_hours(row)
-        status, values = read_status(row), dict(place)
+        status, values = Status.CLOSED if hours == CLOSED_FOR_GOOD else read_status(row), dict(place)
         values["price"], values["currency"] = self._prices.read(row, name, country)
         values |= {
             "category": self._categories(row.text("category") or ""),
-            "opening_hours": "off" if status is Status.PAUSED else hours,
+            "opening_hours": _PAUSED if status is Status.PAUSED else hours,
             "closed": {Status.OPEN: False, Status.PAUSED: False, Status.CLOSED: True}.get(status),
             "visit_minutes": row.value("visit_minutes", self._lengths.read),
             "rating": row.value("rating", self._scores.read),

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from sightgraph.assemble.cells.blanks import is_blank
 from sightgraph.assemble.entities import Edge, Entities
+from sightgraph.assemble.layout.headings import translated_field
 from sightgraph.core.categories import classify, find_category, path_of
 from sightgraph.core.names import fold, split_values
 from sightgraph.core.periods import find_period, wider
@@ -28,9 +29,6 @@ _LONGEST_LABEL = 80
 _MOST_NUMERIC_LEVELS = 12
 _NUMERIC = re.compile(r"[\d.,:/T +-]+")
 _NOT_A_LABEL = re.compile(r"https?://|\{")
-_TRANSLATION = re.compile(r"(country|province|city|district|dynasty|category|address|description)_[a-z]{2}")
-# A register's own numbering, perhaps with a remark in brackets: 批次（中文）.
-_BOOKKEEPING = re.compile(r"(?:page|index|页码|页数|序号|编号|分类号|批次) ?(?:\(.*\))?")
 _USUAL_SHARE = 0.8
 
 
@@ -39,9 +37,7 @@ def attribute_facts(attractions: Sequence[Attraction], entities: Entities) -> It
     namesakes = _Namesakes(values)
     for index, (attraction, known) in enumerate(zip(attractions, values, strict=True)):
         parent = None
-        translated = [
-            (found[1], text) for name, text in attraction.extra.items() if (found := _TRANSLATION.fullmatch(name))
-        ]
+        translated = [(translated_field(name), text) for name, text in attraction.extra.items()]
         for name, labels in known.items():
             for position, label in enumerate(labels):
                 entity = entities.add(name, *namesakes.spelt(name, label, known))
@@ -113,7 +109,7 @@ def hierarchy_facts(entities: Entities) -> Iterator[Edge]:
 
 
 def column_facts(attractions: Sequence[Attraction], entities: Entities) -> Iterator[Edge]:
-    """A user's own column is a relation, for each value that several attractions share."""
+    """A published column is a relation, for each value that several attractions share."""
     columns: dict[str, list[tuple[int, str]]] = defaultdict(list)
     names: dict[str, str] = {}
     for index, attraction in enumerate(attractions):
@@ -128,7 +124,7 @@ def column_facts(attractions: Sequence[Attraction], entities: Entities) -> Itera
         is_measure = (len(counts) > _MOST_NUMERIC_LEVELS or counts.keys() <= {"0", "0.0"}) and all(
             map(_NUMERIC.fullmatch, counts)
         )
-        if is_measure or _BOOKKEEPING.fullmatch(fold(heading)) or _TRANSLATION.fullmatch(heading):
+        if is_measure or translated_field(heading):
             continue
         relation = f"{heading}_" if fold(heading) in {*BUILT_IN, ATTRACTION, USER, OTHER} else heading
         for index, label in cells:

@@ -18,10 +18,13 @@ from sightgraph.store.identities import Mains
 
 
 class Catalogue:
-    """Reads only the attractions that are asked for: one in about a millisecond, and 10,000 in a second."""
+    """Reads only the attractions that are asked for: one in about a millisecond, and 10,000 in a second.
 
-    def __init__(self, folder: Path, graph: Graph) -> None:
-        self.graph, self._folder = graph, folder
+    They have the columns that were not published only if it is `private`, and so for the owner.
+    """
+
+    def __init__(self, folder: Path, graph: Graph, *, private: bool = False) -> None:
+        self.graph, self._folder, self._private = graph, folder, private
         self._zone_of_city = cache(partial(zone_of_city, graph))
 
     def get(self, indices: Sequence[int]) -> list[Attraction]:
@@ -36,7 +39,8 @@ class Catalogue:
 
     def _load(self, mains: Mains) -> list[Attraction]:
         with open_store(self._folder) as store:
-            stored, unsigned = stored_attractions(store, mains), merge_reviews(store.unsigned_reviews(mains))
+            stored = stored_attractions(store, mains, private=self._private)
+            unsigned = merge_reviews(store.unsigned_reviews(mains))
             facts = standing(store.facts.read(mains), stored, ())
         return list(map(self._completed, filled(informed(stored, unsigned), facts)))
 

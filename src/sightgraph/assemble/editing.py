@@ -13,18 +13,21 @@ from sightgraph.assemble.loader import stored_attractions
 from sightgraph.assemble.merge import merge_reviews, overlay, without
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.reading import read_files
+from sightgraph.assemble.review_targets import Targets
 from sightgraph.core.checks import check_number
 from sightgraph.core.errors import CellError, ConfigError, InputError, NotFoundError
 from sightgraph.core.names import clean, fold
 from sightgraph.core.progress import silent
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, Attraction, Fact, Review, Triple
 from sightgraph.graph.places import Places
-from sightgraph.store.database import empty_log, open_store
+from sightgraph.store.database import compact, open_store
 from sightgraph.store.drafts import RESTORE, sweep
+from sightgraph.store.models import ModelFiles
+from sightgraph.store.snapshot import delete_snapshot
 from sightgraph.store.store import Store
 from sightgraph.text.parse.times import parse_time
 
-_DERIVED = {"classes", "other_ids", "original", "sources"}
+_DERIVED = {"classes", "other_ids", "position_error_meters", "original", "sources"}
 _PARTNERS = {"latitude": "longitude", "longitude": "latitude", "currency": "price", "price": "currency"}
 """A field that means nothing without the other, which an edit of the first therefore keeps."""
 _DEPENDANTS = {"latitude": "longitude", "longitude": "latitude", "price": "currency", "dynasty": "year"}
@@ -91,12 +94,16 @@ def export_user(folder: Path, user: str) -> UserData:
         return UserData(user, reviews, store.edits.triples_naming(user), store.edits.facts_from(user))
 
 
-def erase_user(folder: Path, user: str) -> int:
+def erase_user(folder: Path, user: str, cache: Path | None) -> int:
+    """From the database, the models and the cached graph. `cache` is another folder that has one."""
     with open_store(folder, write=True) as store:
         count = store.edits.erase_user(user_id(user))
-    empty_log(folder)
+    for each in {folder, cache or folder}:
+        delete_snapshot(each)
+    ModelFiles(folder).forget_erased()
     # A restore that was killed has left a copy of a database.
     sweep(folder, RESTORE)
+    compact(folder)
     return count
 
 
@@ -166,7 +173,7 @@ def _cleaned(folder: Path, values: Mapping[str, Any]) -> Attraction:
     """By the import's own rules, but what they cannot read is an error here, since someone is there to fix it."""
     _check_fields(values)
     options = ImportOptions(columns={name: name for name in values}, crs="wgs84", decimal="point", source="attraction")
-    (file,) = read_files(folder, "attractions", [[dict(values)]], options, Places([], [], []), silent)
+    (file,) = read_files(folder, "attractions", [[dict(values)]], options, Targets(), silent)
     if file.problems or not isinstance(record := next(iter(file.records), None), Attraction):
         raise InputError(file.problems) if file.problems else ConfigError("name is blank.")
     for name in values.keys() & record.original.keys() - record.known().keys() - {"name"}:
@@ -189,7 +196,7 @@ def set_hidden(folder: Path, places: Places, place: str, hidden: bool) -> None:
 
 def hidden_attractions(folder: Path) -> list[Attraction]:
     with open_store(folder) as store:
-        return stored_attractions(store, sorted(store.edits.hidden()))
+        return stored_attractions(store, sorted(store.edits.hidden()), private=True)
 
 
 def _main(store: Store, attraction_id: str) -> str:

@@ -1,27 +1,22 @@
-"""Attractions' ids: giving one to a row without, and keeping a stored id to one place."""
+"""Giving an id to each row without one, the same in every version of its file."""
 
 import hashlib
-import logging
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from operator import attrgetter, eq
+from operator import attrgetter
 
-import numpy as np
 from rapidfuzz.distance import OSA
 
 from sightgraph.assemble.attractions import default_id
+from sightgraph.assemble.comparing import cells_of, differences, names_of
 from sightgraph.core.categories import find_category
-from sightgraph.core.errors import InputError
-from sightgraph.core.geo import haversine_km
-from sightgraph.core.names import counted, fold
+from sightgraph.core.names import fold
 from sightgraph.core.records import PLACE_FIELDS, Attraction, Review
 from sightgraph.store.store import Source, Store
 
-log = logging.getLogger(__name__)
-
-_SAME_PLACE_KM = 2.0
 _MOST_RENAMED = 20
+_MOST_COMPARED = 24
 _place = attrgetter(*PLACE_FIELDS)
 
 Versions = dict[str, list[Attraction]]
@@ -31,7 +26,7 @@ Versions = dict[str, list[Attraction]]
 def with_ids(store: Store, attractions: Sequence[Attraction], key: str | None, prefix: str) -> list[Attraction]:
     """Give each row without an id that of the stored row which it matches, or else a new one.
 
-    A new id is the row's name and city, with a hash of its source and place where that is taken. The rows of
+    A new id is the row's name and city, with a hash of its source and cells where that is taken. The rows of
     other files keep ids of their own, so that what fusion joins can be split again.
     """
     rows = {at: each for at, each in enumerate(attractions) if not each.id}
@@ -39,8 +34,8 @@ def with_ids(store: Store, attractions: Sequence[Attraction], key: str | None, p
         return list(attractions)
     sources = [source for source in store.sources() if source.kind == "attractions"]
     given = {each.id for each in attractions}
-    own = _versions(store, [each for each in sources if key is not None and each.key == key and not each.retired])
-    free = _versions(store, [each for each in sources if each.key == key], store.awaited())
+    own = versions_by_id(store, [each for each in sources if key is not None and each.key == key and not each.retired])
+    free = versions_by_id(store, [each for each in sources if each.key == key], store.awaited())
     generated = {
         known: versions
         for known, versions in free.items()
@@ -54,7 +49,7 @@ def with_ids(store: Store, attractions: Sequence[Attraction], key: str | None, p
     wanted, taken = Counter(new.values()), set(given)
     for at, name in new.items():
         if wanted[name] > 1 or name in taken or store.is_taken(name):
-            name += " " + hashlib.sha256(repr((key, _place(rows[at]))).encode()).hexdigest()[:6]
+            name += " " + hashlib.sha256(repr((key, sorted(cells_of(rows[at]).items()))).encode()).hexdigest()[:6]
         while name in taken or store.is_taken(name):
             name += "'"
         taken.add(name)
@@ -95,25 +90,20 @@ def under_earlier_ids(store: Store, reviews: Sequence[Review], key: str | None) 
 
 def _match(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) -> dict[int, str]:
     """Pair rows with stored ids of the same name, one to one. `own` are the ids of the file's last version."""
-    in_order = sorted(stored, key=own.__contains__)
-    exact = {(each.name, _place(each)): known for known in in_order for each in stored[known]}
-    row_of = {known: at for at, row in rows.items() if (known := exact.get((row.name, _place(row))))}
-    ids = {at: known for known, at in row_of.items()}
-    is_revision = 2 * sum(known in row_of for known in own) >= len(own)
-    named = defaultdict(set)
-    for known in stored.keys() - row_of.keys():
-        for name in _names(stored[known]):
-            named[name].add(known)
+    ids = _unchanged(rows, stored, own)
+    paired = set(ids.values())
+    is_revision = 2 * len(paired.intersection(own)) >= len(own)
+    left = {known: versions for known, versions in stored.items() if known not in paired}
+    cells = {known: [cells_of(each).items() for each in versions] for known, versions in left.items()}
     likeness = {}
-    for at in rows.keys() - ids.keys():
+    for at, known in _namesakes({at: row for at, row in rows.items() if at not in ids}, left):
         row = rows[at]
-        for known in named[fold(row.name)]:
-            differ = _differences(row, stored[known])
-            # A file may correct one thing about where its own row is.
-            corrected = known in own and (is_revision or row.city) and len(differ) == 1 and "city" not in differ
-            if not differ or corrected:
-                alike = max(sum(map(eq, _place(row), _place(each))) for each in stored[known])
-                likeness[at, known] = not differ, alike, known in own
+        differ = differences(row, stored[known])
+        # A file may correct one thing about where its own row is.
+        corrected = known in own and (is_revision or row.city) and len(differ) == 1 and "city" not in differ
+        if not differ or corrected:
+            alike = max(len(cells_of(row).items() & each) for each in cells[known])
+            likeness[at, known] = not differ, alike, known in own
     rivals = defaultdict(list)
     for pair, score in likeness.items():
         for side in pair:
@@ -121,6 +111,46 @@ def _match(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) 
     # Each must be the other's one best match: a tie would be a guess.
     best = {side: max(scores) for side, scores in rivals.items() if scores.count(max(scores)) == 1}
     return ids | {at: known for (at, known), score in likeness.items() if best.get(at) == score == best.get(known)}
+
+
+def _unchanged(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) -> dict[int, str]:
+    """Pair rows and stored ids that have the same name and place, and, among several such, the same cells."""
+    there: dict[object, dict[str, Attraction]] = defaultdict(dict)
+    for known, versions in stored.items():
+        for each in versions:
+            there[each.name, _place(each)][known] = each
+    here = defaultdict(list)
+    for at, row in rows.items():
+        here[row.name, _place(row)].append(at)
+    row_of = {}
+    for spot in here.keys() & there.keys():
+        current = [known for known in there[spot] if known in own] or list(there[spot])
+        if len(here[spot]) == len(current) == 1:
+            row_of[current[0]] = here[spot][0]
+            continue
+        in_order = sorted(there[spot], key=own.__contains__)
+        by_cells = {frozenset(cells_of(there[spot][known]).items()): known for known in in_order}
+        row_of |= {same: at for at in here[spot] if (same := by_cells.get(frozenset(cells_of(rows[at]).items())))}
+    return {at: known for known, at in row_of.items()}
+
+
+def _namesakes(rows: dict[int, Attraction], stored: Versions) -> Iterator[tuple[int, str]]:
+    """The pairs worth comparing. Where many have one name, as a chain's branches do, those that share a rare value."""
+    having = defaultdict(set)
+    for known, versions in stored.items() if rows else ():
+        for name in names_of(versions):
+            for value in (None, *(value for each in versions for value in _values(each))):
+                having[name, value].add(known)
+    for at, row in rows.items():
+        blocks = (having.get((fold(row.name), value), set()) for value in (None, *_values(row)))
+        yield from ((at, known) for known in set().union(*(each for each in blocks if len(each) <= _MOST_COMPARED)))
+
+
+def _values(row: Attraction) -> list[object]:
+    """Its cells, and the squares of about 100 m and 1 km that it lies in."""
+    if row.latitude is None or row.longitude is None:
+        return list(cells_of(row).items())
+    return [*cells_of(row).items(), *((round(row.latitude, n), round(row.longitude, n), n) for n in (2, 3))]
 
 
 def _renamed(rows: dict[int, Attraction], dropped: Versions) -> dict[int, str]:
@@ -147,65 +177,9 @@ def _is_renamed(name: str, row: Attraction) -> bool:
     return shorter in longer and find_category(longer.replace(shorter, "").strip()) is not None
 
 
-def check_ids(
-    store: Store, name: str, attractions: Sequence[Attraction], replaced: Collection[Source], advice: str
-) -> set[str]:
-    """Refuse ids that mean other places in the sources that stay, or to stored reviews and triples.
-
-    Gives the ids that pass to other places with no harm done, since only `replaced` sources know them.
-    """
-    sources = [source for source in store.sources() if source.kind == "attractions" and not source.retired]
-    stored = _versions(store, (), [*store.rows_of([each.id for each in attractions]), *store.awaited()])
-    shared = [each for each in attractions if each.id in stored]
-    clashes = [each for each in shared if _names([each]).isdisjoint(_names(stored[each.id]))]
-    if not clashes:
-        return set()
-    referred, most = store.referred_ids(), 2 * len(clashes) > len(shared)
-    if most:
-        in_use = referred.union(_versions(store, [source for source in sources if source not in replaced]))
-        harmful = [each for each in clashes if each.id in in_use]
-    else:
-        # A few new names are corrections, unless the row is somewhere else or had another id before.
-        moved = _names(each for versions in _versions(store, sources, store.awaited()).values() for each in versions)
-        harmful = [
-            each
-            for each in clashes
-            if each.id in referred and (fold(each.name) in moved or _differences(each, stored[each.id]))
-        ]
-    first = (harmful or clashes)[0]
-    cause = (
-        f"the project has other names for {counted(len(clashes), 'id')}: "
-        f"{first.id!r} is {stored[first.id][0].name!r} there and {first.name!r} here."
-    )
-    if harmful:
-        raise InputError.about(name, f"{cause} {advice}")
-    if most:
-        return {each.id for each in clashes}
-    log.warning("%s: %s Most names agree, so each id is taken for the same place.", name, cause)
-    return set()
-
-
-def _versions(store: Store, sources: Iterable[Source], others: Iterable[Attraction] = ()) -> Versions:
+def versions_by_id(store: Store, sources: Iterable[Source], others: Iterable[Attraction] = ()) -> Versions:
     versions: Versions = {}
     for each in (*(record for source in sources for record in store.records(source).values()), *others):
         if isinstance(each, Attraction):
             versions.setdefault(each.id, []).append(each)
     return versions
-
-
-def _names(attractions: Iterable[Attraction]) -> set[str]:
-    return {fold(name) for each in attractions for name in each.names}
-
-
-def _differences(row: Attraction, versions: Sequence[Attraction]) -> set[str]:
-    """Which of country, province, city and position both sides state, and disagree on."""
-    differ = set()
-    for field in "country", "province", "city":
-        stated = {fold(value) for each in versions if (value := getattr(each, field))}
-        if stated and (value := getattr(row, field)) and fold(value) not in stated:
-            differ.add(field)
-    points = [(each.latitude, each.longitude) for each in versions if each.latitude is not None]
-    if points and row.latitude is not None and row.longitude is not None:
-        km = haversine_km((row.latitude, row.longitude), np.array(points))
-        differ |= {"position"} if km.min() > _SAME_PLACE_KM else set()
-    return differ

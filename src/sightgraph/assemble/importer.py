@@ -3,25 +3,31 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
 
+from sightgraph.assemble.datum import with_settled_datum
 from sightgraph.assemble.fusion.fusing import fuse
-from sightgraph.assemble.ids import check_ids, under_earlier_ids, with_ids
+from sightgraph.assemble.id_checks import check_ids
+from sightgraph.assemble.ids import under_earlier_ids, with_ids
 from sightgraph.assemble.loader import load_places, stored_attractions
 from sightgraph.assemble.merge import merge_reviews
 from sightgraph.assemble.options import ImportOptions
-from sightgraph.assemble.reading import ReadFile, read_files
+from sightgraph.assemble.publishing import check_headings, is_public, worth_publishing
+from sightgraph.assemble.reading import ReadFile, listed_headings, read_files
+from sightgraph.assemble.review_targets import Targets
+from sightgraph.assemble.sites import user_prefix
+from sightgraph.assemble.source_keys import source_key
 from sightgraph.assemble.triples import link_ends
 from sightgraph.assemble.versions import Outcome, save_version
 from sightgraph.core.errors import ConfigError, InputError, NotFoundError, Problem, StoreError
-from sightgraph.core.names import counted
+from sightgraph.core.names import counted, fold
 from sightgraph.core.progress import Progress
 from sightgraph.core.records import Attraction, Kind, Record, Review, Triple
 from sightgraph.graph.ontology import USER, spell
-from sightgraph.graph.places import Places
+from sightgraph.sources.notes import Notes, tell
 from sightgraph.sources.read import Data
 from sightgraph.store.database import exists, open_store
 from sightgraph.store.store import Batch, Source, Store
@@ -55,7 +61,9 @@ def import_data(
         raise ConfigError("Give at least one file.")
     if options.source and len(inputs) > 1:
         raise ConfigError("A source's name is for one file; import the files one at a time.")
-    places = load_places(folder) if kind == "reviews" and exists(folder) else Places([], [], [])
+    if kind != "attractions" and (options.publish or options.publish_all):
+        raise ConfigError("Only a catalogue's columns can be published.")
+    places = load_places(folder) if kind == "reviews" and exists(folder) else Targets()
     if kind == "reviews" and not places.ids:
         raise StoreError("Reviews refer to attractions. Import those first: sightgraph import attractions FILE")
     files = read_files(folder, kind, inputs, options, places, progress)
@@ -66,11 +74,15 @@ def import_data(
     for file in files:
         if not file.records and (file.problems or options.mode != "replace"):
             raise InputError([*file.problems, Problem(file.name, "there is no row to import")])
+    check_headings(options.publish, (heading for file in files for heading in file.other_columns))
     reports = []
     with _writing(folder, options.dry_run) as store:
+        if kind == "attractions":
+            files = with_settled_datum(store, files)
+            store.edits.publish(options.publish, True)
         for done, file in enumerate(files):
             progress("Storing", done, len(files))
-            batch = _batch(store, kind, file, options)
+            batch = _batch(store, folder, kind, file, options)
             outcome, preview = save_version(store, batch, file.skipped, options), tuple(batch.records[:_PREVIEW])
             for source in store.sources() if outcome == "unchanged" else ():
                 if (source.key, source.digest) == (batch.key, batch.digest):
@@ -81,6 +93,8 @@ def import_data(
         progress("Storing", len(files), len(files))
         if any(report.outcome != "unchanged" for report in reports):
             _settle(store, kind)
+        if kind == "attractions":
+            _tell_of_columns(store, files, options)
     for problem in problems:
         log.warning("Skipped %s", problem)
     return reports
@@ -110,7 +124,7 @@ def restore_source(folder: Path, source_id: int) -> Source:
         if not source.retired:
             raise ConfigError(f"Source {source_id} is not retired. List those that are with: sightgraph sources")
         if attractions := [record for record in store.records(source).values() if isinstance(record, Attraction)]:
-            check_ids(store, source.name, attractions, (), "First remove the sources that use those ids now")
+            check_ids(store, source.name, attractions, "First remove the sources that use those ids now")
         store.restore(source)
         _settle(store, source.kind)
         return _source(store, source_id)
@@ -127,27 +141,52 @@ def _source(store: Store, wanted: int | str) -> Source:
     return found[0]
 
 
-def _batch(store: Store, kind: Kind, file: ReadFile, options: ImportOptions) -> Batch:
-    """A file's records, tied to the attractions that the store has by now."""
-    records, links = file.records, {}
+def _batch(store: Store, folder: Path, kind: Kind, file: ReadFile, options: ImportOptions) -> Batch:
+    """A file's records, tied to the sources, attractions and users that the store has by now."""
+    if kind == "reviews":
+        reviews = cast("list[Review]", file.records)
+        options = replace(options, user_prefix=user_prefix(store, file.name, reviews, options))
+        file = file._replace(records=_standing(store, file.name, reviews, options.user_prefix))
+    records, links, key = file.records, {}, source_key(store, folder, kind, file, options)
     if kind == "attractions":
-        records = with_ids(store, cast("list[Attraction]", records), file.key, options.id_prefix)
+        records = with_ids(store, cast("list[Attraction]", records), key, options.id_prefix)
     elif kind == "reviews":
-        records = under_earlier_ids(store, _not_erased(store, file), file.key)
+        records = under_earlier_ids(store, cast("list[Review]", records), key)
     else:
         records = triples = _without_erased(store, cast("list[Triple]", records))
         links = link_ends(file.name, triples, stored_attractions(store), options.id_prefix)
-    return Batch(kind, file.name, file.key, options.to_json(), records, links, file.problems)
+    return Batch(kind, file.name, key, options.to_json(), records, links, file.problems)
 
 
-def _not_erased(store: Store, file: ReadFile) -> list[Review]:
-    """An old file, or the next crawl, must not bring back a user who was erased. What they write later counts."""
-    reviews = cast("list[Review]", file.records)
-    erased = store.edits.erased({review.user for review in reviews})
-    kept = [each for each in reviews if each.user not in erased or (each.seconds or 0) > erased[each.user]]
+def _standing(store: Store, name: str, reviews: list[Review], prefix: str) -> list[Review]:
+    """An old file, or the next crawl, must not bring back what was deleted. What an erased user writes later counts."""
+    if prefix:
+        reviews = [each._replace(user=each.user and prefix + each.user) for each in reviews]
+    kept = store.edits.not_deleted(reviews)
     if left := len(reviews) - len(kept):
-        log.info("%s: left out %s by users who were erased.", file.name, counted(left, "review"))
+        log.info("%s: left out %s that were deleted, or by users who were erased.", name, counted(left, "review"))
     return kept
+
+
+def _tell_of_columns(store: Store, files: Sequence[ReadFile], options: ImportOptions) -> None:
+    """Say who can see the columns that are no field, and which of them might be worth publishing."""
+    decided, told = store.edits.published(), []
+    worthy = worth_publishing([row for file in files for row in cast("list[Attraction]", file.records)])
+    for file in files:
+        notes = Notes()
+        public = [each for each in file.other_columns if is_public(each, options.publish_all, decided)]
+        private = [each for each in file.other_columns if each not in public]
+        if public:
+            notes.add(f"kept as extra, and public: {listed_headings(public)}.")
+        if private:
+            notes.add(f"kept as extra, for the owner alone: {listed_headings(private)}.")
+        if undecided := [each for each in private if each in worthy and fold(each) not in decided]:
+            notes.add(
+                f"might be worth publishing: {listed_headings(undecided)}. To show one to visitors and use it in "
+                "the graph, pass --publish COLUMN, or later run: sightgraph publish COLUMN"
+            )
+        told.append((file.name, notes))
+    tell(told)
 
 
 def _without_erased(store: Store, triples: list[Triple]) -> list[Triple]:

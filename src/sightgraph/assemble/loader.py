@@ -12,18 +12,19 @@ from sightgraph.assemble.builder import build_graph
 from sightgraph.assemble.cells.users import user_id
 from sightgraph.assemble.extracted import standing
 from sightgraph.assemble.merge import by_id, merge_attractions, merge_reviews, overlay
+from sightgraph.assemble.publishing import without_private_columns
+from sightgraph.assemble.review_targets import Targets
 from sightgraph.core.names import fold
 from sightgraph.core.records import Attraction, Review
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.places import Places
 from sightgraph.graph.visits import Visits
 from sightgraph.store.database import open_store
 from sightgraph.store.identities import Mains
-from sightgraph.store.snapshot import load_snapshot, save_snapshot
+from sightgraph.store.snapshot import delete_snapshot, load_snapshot, save_snapshot
 from sightgraph.store.store import Revision, Store
 
 
-def load_places(folder: Path) -> Places:
+def load_places(folder: Path) -> Targets:
     """Each row's own id and names, so that a review stays with its row if the attraction is split again.
 
     Removed attractions whose reviews are set aside can still be found, by id.
@@ -39,15 +40,19 @@ def load_places(folder: Path) -> Places:
                 taken.update(map(fold, each.names))
         for absent in (*(each.id for each in store.awaited()), *store.identities.aliases()):
             found.setdefault(absent, ([], None))
-    return Places(list(found), [names for names, _ in found.values()], [city for _, city in found.values()])
+        mains = {each: alias.main for each, alias in store.identities.aliases().items()}
+        prefixes = {source.id_prefix for source in store.sources() if source.kind == "attractions"}
+    names, cities = [names for names, _ in found.values()], [city for _, city in found.values()]
+    return Targets(list(found), names, cities, mains, prefixes)
 
 
-def stored_attractions(store: Store, mains: Mains = None) -> list[Attraction]:
-    """Those with these main ids, or else all that are not hidden."""
+def stored_attractions(store: Store, mains: Mains = None, *, private: bool = False) -> list[Attraction]:
+    """Those with these main ids, or else all that are not hidden. Only with `private` do they have every column."""
     others, hidden = defaultdict(list), store.edits.hidden() if mains is None else ()
     for other, alias in store.identities.aliases(mains).items():
         others[alias.main].append(other)
-    merged = merge_attractions(row for row in store.attractions(mains) if row.main not in hidden)
+    rows = (row for row in store.attractions(mains) if row.main not in hidden)
+    merged = merge_attractions(rows if private else without_private_columns(store, rows))
     return [replace(each, other_ids=tuple(others[each.id])) if each.id in others else each for each in merged]
 
 
@@ -81,6 +86,7 @@ class GraphLoader:
         """The data's revision, and its graph. With `any_reviews`, one from before the latest single reviews will do."""
         if self.pinned and self._held:
             return self._held
+        is_built = False
         with open_store(self._folder) as store:
             revision = store.revision()
             will_do = any_reviews and revision.catalogue == self._catalogue
@@ -88,10 +94,16 @@ class GraphLoader:
                 key = cache_key(revision)
                 cached = self._cached(key, revision.data)
                 if cached is None or (cached[0] != revision.data and not (self.pinned or any_reviews)):
-                    cached = revision.data, stored_graph(store)
+                    cached, is_built = (revision.data, stored_graph(store)), True
                     save_snapshot(self._cache, key, *cached)
                 self._held, self._catalogue = cached, revision.catalogue
-            return self._held
+            held = self._held
+        if is_built:
+            with open_store(self._folder) as store:
+                # The cache is then of no use, and may name a user who was erased while it was being built.
+                if store.revision().catalogue != revision.catalogue:
+                    delete_snapshot(self._cache)
+        return held
 
     def _cached(self, key: str, revision: str) -> tuple[str, Graph] | None:
         own = load_snapshot(self._cache, key)

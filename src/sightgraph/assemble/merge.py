@@ -7,12 +7,14 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
+from sightgraph.assemble.cells.money import may_be_in
 from sightgraph.core.areas import area_key
 from sightgraph.core.names import distinct
-from sightgraph.core.records import ANONYMOUS, Attraction, Review
+from sightgraph.core.records import ANONYMOUS, PLACE_FIELDS, Attraction, Review
 from sightgraph.graph.ontology import identity
 from sightgraph.store.store import Version
 
+_OWN_YUAN = "HKD", "MOP", "TWD"
 _UNSIGNED = "reviews without a user"
 
 
@@ -59,7 +61,7 @@ def by_id(rows: Iterable[Version]) -> dict[str, list[Version]]:
 
 
 def overlay(rows: Iterable[Version]) -> Attraction:
-    """The last source that knows a value gives it, and a price brings its own currency. Every name is kept."""
+    """The last source that knows a value gives it, and a price brings any currency that it has. Every name is kept."""
     values: dict[str, Any] = {}
     names: tuple[str, ...] = ()
     credits: list[str] = []
@@ -72,8 +74,11 @@ def overlay(rows: Iterable[Version]) -> Attraction:
         credits += [*attraction.credits, *filter(None, [source.credit])]
         for field in "names", "credits", "other_ids", "extra", "original":
             known.pop(field, None)
+        if "latitude" in known:
+            for held in values, sources:
+                held.pop("position_error_meters", None)
         if "price" in known:
-            for held in values, original, sources:
+            for held in () if _is_priced_in(attraction, values.get("currency")) else (values, original, sources):
                 held.pop("currency", None)
         elif "price" in values and "currency" in values:
             known.pop("currency", None)
@@ -87,6 +92,16 @@ def overlay(rows: Iterable[Version]) -> Attraction:
         sources |= dict.fromkeys(["name", *known, *attraction.extra], source.name)
     del sources["id"]
     return Attraction(**values, names=names, credits=distinct(credits), extra=extra, original=original, sources=sources)
+
+
+def _is_priced_in(row: Attraction, currency: str | None) -> bool:
+    """Whether a price without a currency is in the one that other rows give the place, as a correction's is."""
+    if currency is None or row.currency or not row.price or "currency" in row.unread:
+        return False
+    # The mainland's shops sell tickets for Hong Kong in renminbi, so a bare number of theirs stays unknown.
+    if currency in _OWN_YUAN and any(getattr(row, field) for field in PLACE_FIELDS):
+        return False
+    return may_be_in(row.original.get("price", ""), currency)
 
 
 def _fused(main: str, merged: Attraction, rows: Sequence[Version]) -> Attraction:
@@ -113,9 +128,18 @@ def _fused(main: str, merged: Attraction, rows: Sequence[Version]) -> Attraction
                 held.update({field: own[field]} if field in own else {})
 
     take(("rating", "review_count"), lambda each: each.review_count or 0, listings)
-    take(("latitude", "longitude"), lambda each: each.review_count or 0, listings)
+    values["position_error_meters"] = None
+    sources.pop("position_error_meters", None)
+    position = "latitude", "longitude", "position_error_meters"
+    take(position, lambda each: (not each.position_error_meters, each.review_count or 0), listings)
     take(("description",), lambda each: len(each.description or ""), listings)
-    take(("price", "currency"), lambda each: bool(each.currency or each.price == 0), listings)
+    currency = next((row.attraction.currency for row in reversed(rows) if row.attraction.currency), None)
+    priced = [replace(each, currency=currency) if _is_priced_in(each, currency) else each for each in listings]
+    values["currency"] = None
+    take(
+        ("price", "currency"), lambda each: bool(each.currency or each.price == 0 or currency not in _OWN_YUAN), priced
+    )
+    values["currency"] = values["currency"] or (None if values.get("price") else merged.currency)
     take(("address",), _detail, listings)
     take(("city",), lambda each: (bool(each.district), _detail(each)), listings)
     there = [each for each in listings if not each.city or area_key(each.city) == area_key(values["city"])]
@@ -156,14 +180,14 @@ def informed(attractions: Iterable[Attraction], reviews: Iterable[Review]) -> It
 def merge_reviews(reviews: Iterable[Review]) -> list[Review]:
     """One review for each user, attraction and time: the later row's values, with its blanks filled in.
 
-    A visit at another time is another review. Reviews without a user are one only if their comment and time are
-    the same too. The result keeps the order of import.
+    A visit at another time is another review. Reviews without a user are one only if they have a comment and a
+    time, and those and their rating are the same. The result keeps the order of import.
     """
     merged: dict[tuple[object, ...], Review] = {}
     for number, review in enumerate(reviews):
         key: tuple[object, ...] = review.user, review.attraction, review.seconds
         if review.user == ANONYMOUS:
-            key += (review.comment if review.comment and review.time else number,)
+            key += (review.comment, review.rating) if review.comment and review.time else (number,)
         if earlier := merged.pop(key, None):
             review = Review._make(old if new is None else new for old, new in zip(earlier, review, strict=True))
         merged[key] = review

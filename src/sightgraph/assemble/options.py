@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
@@ -40,6 +40,10 @@ class ImportOptions:
     mode: Mode | None = None
     id_prefix: str = ""
     same_ids: bool = False
+    user_prefix: str = ""
+    same_users: bool = False
+    publish: Sequence[str] = ()
+    publish_all: bool = False
     dry_run: bool = False
     licence: str | None = None
     attribution: str | None = None
@@ -54,6 +58,9 @@ class ImportOptions:
         ):
             if (value := getattr(self, name)) is not None:
                 check_choice(name, value, *get_args(choices))
+        object.__setattr__(self, "publish", (self.publish,) if isinstance(self.publish, str) else tuple(self.publish))
+        if self.user_prefix and self.same_users:
+            raise ConfigError("Give user_prefix or same_users, not both.")
         if self.rating_scale is not None and not self.scale[0] < self.scale[1]:
             raise ConfigError(f"rating_scale is {self.rating_scale!r}; give it as LOW-HIGH, such as 1-10.")
 

@@ -16,18 +16,20 @@ from sightgraph.assemble.layout.advice import advise, check_header, starts_with_
 from sightgraph.assemble.layout.catalogue import lay_out_catalogue
 from sightgraph.assemble.layout.file_names import cities_in_names, may_name_city
 from sightgraph.assemble.layout.headings import vocabulary
+from sightgraph.assemble.layout.review_table import places_in_reviews
 from sightgraph.assemble.layout.sections import without_sections
 from sightgraph.assemble.layout.visits import lay_out_reviews
+from sightgraph.assemble.layout.week import with_week_joined
 from sightgraph.assemble.options import ImportOptions
+from sightgraph.assemble.review_targets import Targets
 from sightgraph.assemble.reviews import read_reviews
+from sightgraph.assemble.revisions import Clue
 from sightgraph.assemble.rows import Rows
 from sightgraph.assemble.triples import read_triples
-from sightgraph.assemble.versions import Clue
 from sightgraph.core.errors import ConfigError, Problem
 from sightgraph.core.names import clean, counted, fold, split_values
 from sightgraph.core.progress import Progress
 from sightgraph.core.records import Kind, Record, Triple
-from sightgraph.graph.places import Places
 from sightgraph.sources.notes import Notes, tell
 from sightgraph.sources.read import Data, path_of, read_table
 from sightgraph.sources.text import printable
@@ -49,6 +51,7 @@ class ReadFile(NamedTuple):
     problems: tuple[Problem, ...]
     skipped: set[Clue]
     mapping: Mapping[str, str]
+    other_columns: Sequence[str]
 
 
 class _Opened(NamedTuple):
@@ -58,7 +61,7 @@ class _Opened(NamedTuple):
 
 
 def read_files(
-    folder: Path, kind: Kind, inputs: Sequence[Data], options: ImportOptions, places: Places, progress: Progress
+    folder: Path, kind: Kind, inputs: Sequence[Data], options: ImportOptions, places: Targets, progress: Progress
 ) -> list[ReadFile]:
     """Among several files, one without rows is left out, unless it is to replace its last version."""
     opened = [_open(kind, data, options, places, progress) for data in inputs]
@@ -77,7 +80,7 @@ def read_files(
     return files
 
 
-def _open(kind: Kind, data: Data, options: ImportOptions, places: Places, progress: Progress) -> _Opened:
+def _open(kind: Kind, data: Data, options: ImportOptions, places: Targets, progress: Progress) -> _Opened:
     path = path_of(data)
     stem = clean(printable(path.stem)) if path else ""
     stated = {name: clean(str(value)) for name, value in options.values.items()}
@@ -94,6 +97,7 @@ def _open(kind: Kind, data: Data, options: ImportOptions, places: Places, progre
     origins = dict.fromkeys(by_file, _FROM_NAME)
     doubts: list[Problem] = []
     if kind == "attractions":
+        table, columns = places_in_reviews(*with_week_joined(table, columns))
         layout = lay_out_catalogue(table, columns)
         table, doubts = without_sections(table, layout)
     elif kind == "triples":
@@ -120,7 +124,7 @@ def _cities(opened: Sequence[_Opened], options: ImportOptions) -> list[str | Non
 
 
 def _read(
-    folder: Path, kind: Kind, file: _Opened, city: str | None, options: ImportOptions, places: Places
+    folder: Path, kind: Kind, file: _Opened, city: str | None, options: ImportOptions, places: Targets
 ) -> ReadFile:
     rows = file.rows
     records: Sequence[Record]
@@ -138,7 +142,7 @@ def _read(
         key = printable(_path_from(folder, file.path.resolve().parent / rows.source))
     problems = tuple(sorted(rows.problems, key=lambda problem: problem.row or 0))
     clues = _clues(rows, options.id_prefix)
-    return ReadFile(options.source or rows.source, key, records, problems, clues, rows.mapping())
+    return ReadFile(options.source or rows.source, key, records, problems, clues, rows.mapping(), rows.other_columns())
 
 
 def _summary(kind: Kind, rows: Rows, mapping: Mapping[str, str]) -> Notes:
@@ -147,10 +151,13 @@ def _summary(kind: Kind, rows: Rows, mapping: Mapping[str, str]) -> Notes:
     renamed = [field for field in rows.layout.positions if mapping.get(field, field) != field]
     undo = f" To undo one, name no column for it: --column {renamed[-1]}=" if renamed else ""
     notes.add(f"read {'; '.join(pairs)}.{undo}")
-    if others := rows.other_columns():
-        fate = "left out" if kind == "triples" else "kept as extra"
-        notes.add(f"{fate}: {', '.join(repr(heading[:40]) for heading in others)}.")
+    if kind != "attractions" and (others := rows.other_columns()):
+        notes.add(f"{'left out' if kind == 'triples' else 'kept as extra'}: {listed_headings(others)}.")
     return notes
+
+
+def listed_headings(headings: Sequence[str]) -> str:
+    return ", ".join(repr(heading[:40]) for heading in headings)
 
 
 def _path_from(folder: Path, file: Path) -> str:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cache, partial
 
 from sightgraph.assemble.cells.scores import read_score, to_stars
@@ -10,7 +10,8 @@ from sightgraph.assemble.cells.users import is_nobody
 from sightgraph.assemble.columns import Columns, Layout
 from sightgraph.assemble.layout.headings import vocabulary
 from sightgraph.assemble.options import ImportOptions
-from sightgraph.assemble.rows import Row, Rows
+from sightgraph.assemble.review_targets import Targets, checked_finder, finder
+from sightgraph.assemble.rows import Rows
 from sightgraph.core.errors import InputError
 from sightgraph.core.records import ANONYMOUS, Review
 from sightgraph.graph.places import Places
@@ -21,10 +22,10 @@ from sightgraph.text.parse.times import date_order, parse_time
 _CHARACTER = re.compile(r"&#(?:\d{1,7}|[xX][\da-fA-F]{1,6});")
 
 
-def read_reviews(rows: Rows, options: ImportOptions, places: Places) -> list[Review]:
+def read_reviews(rows: Rows, options: ImportOptions, places: Targets) -> list[Review]:
     """The good rows. Faults go to `rows.problems`."""
     order = options.date_order or date_order(filter(None, rows.column("time")))
-    find, time = _finder(places, "attraction", options.id_prefix), partial(parse_time, order=order)
+    find, time = checked_finder(rows, options, places), partial(parse_time, order=order)
     if not rows.has("rating"):
         rows.notes.add(
             "there is no rating column, so each row is a visit and counts as a like. "
@@ -61,14 +62,14 @@ def read_users(data: Data) -> list[str]:
 def read_candidates(data: Data, places: Places) -> list[int]:
     """The attractions of the column `id`."""
     rows = _rows(data, "id")
-    attractions = list(map(_finder(places, "id"), rows))
+    attractions = list(map(finder(places, "id"), rows))
     _check(rows)
     return attractions
 
 
 def read_pairs(data: Data, places: Places) -> list[tuple[str, int]]:
     """The columns `user` and `attraction`, in the file's order."""
-    rows, find = _rows(data, "user", "attraction"), _finder(places, "attraction")
+    rows, find = _rows(data, "user", "attraction"), finder(places, "attraction")
     pairs = [(row.required("user"), find(row)) for row in rows]
     _check(rows)
     return pairs
@@ -90,27 +91,3 @@ def _check(rows: Rows) -> None:
     tell([(rows.source, rows.notes)])
     if rows.problems:
         raise InputError(rows.problems)
-
-
-def _finder(places: Places, field: str, prefix: str = "") -> Callable[[Row], int]:
-    """Look up a row's attraction; -1 and a fault if there is no single one."""
-
-    @cache
-    def matches(place: str) -> list[int]:
-        # With a prefix, the bare id belongs to another catalogue.
-        found = places.matches(prefix + place) or places.named(place)
-        # pandas writes whole numbers as 1.0 once their column has a gap.
-        if not found and (whole := re.fullmatch(r"(-?\d{1,15})\.0", place)) and prefix + whole[1] in places.by_id:
-            return [places.by_id[prefix + whole[1]]]
-        return found
-
-    def find(row: Row) -> int:
-        place = row.required(field)
-        if place and len(matches(place)) == 1:
-            return matches(place)[0]
-        if place:
-            shown = len(row.table.problems) < InputError.SHOWN
-            row.fail(field, places.complaint(place if matches(place) else prefix + place, nearest=shown))
-        return -1
-
-    return find

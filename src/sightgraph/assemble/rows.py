@@ -135,6 +135,9 @@ class Rows:
         position = self.layout.positions.get(field)
         return [""] * len(self) if position is None else self._table.column(position)
 
+    def other_column(self, heading: str) -> list[str]:
+        return self._table.column(self._extra[heading]) if heading in self._extra else [""] * len(self)
+
     def headings(self) -> list[str]:
         return self._table.header
 

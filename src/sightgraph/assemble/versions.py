@@ -1,55 +1,57 @@
 """What a file's rows do to those that it gave before: nothing, join them, or take their place."""
 
 import logging
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from sightgraph.assemble.ids import check_ids
+from sightgraph.assemble.id_checks import check_ids
 from sightgraph.assemble.options import ImportOptions
-from sightgraph.core.names import counted, fold
-from sightgraph.core.records import Attraction, Record, Review
+from sightgraph.assemble.revisions import Clue, Comparison, compare, identity
+from sightgraph.core.errors import InputError
+from sightgraph.core.names import counted
+from sightgraph.core.records import ANONYMOUS, Attraction, Record, Review
 from sightgraph.store.store import Batch, Source, Store
 
 log = logging.getLogger(__name__)
 
 Outcome = Literal["added", "replaced", "unchanged"]
-Identity = tuple[str | None, ...]
-Clue = tuple[str, str]
-"""A field and its text, by which a bad row's stored version is known."""
 
 _ID_ADVICE = "If they are the same places, pass --same-ids. If not, pass --id-prefix TEXT, for their reviews too"
-
-
-class _Comparison(NamedTuple):
-    """A source's records beside a new version. `aged` and `dropped` are the numbers of those that it lacks."""
-
-    records: Mapping[int, Record]
-    aged: list[int]
-    dropped: list[int]
-    skipped: list[Record]
-
-    @property
-    def is_revision(self) -> bool:
-        comparable = len(self.records) - len(self.aged)
-        return comparable > 0 and 2 * len(self.dropped) <= comparable
+_REPLACE_ADVICE = ". To retire the earlier file of this name instead, pass --mode replace"
+_NEW_OR_KNOWN = (
+    "its anonymous rows look like those of the earlier file of this name, but may be new ones. "
+    "If it is a new version of that file, pass --mode replace. If they are new, pass --mode append"
+)
 
 
 def save_version(store: Store, batch: Batch, skipped: Collection[Clue], options: ImportOptions) -> Outcome:
     sources = [source for source in store.sources() if source.kind == batch.kind and not source.retired]
     earlier = [source for source in sources if batch.key is not None and source.key == batch.key]
-    outdated = _outdated(store, earlier, batch, skipped, options)
-    held = {_identity(record): record for each in outdated.values() for record in each.skipped}
+    forced = options.mode == "replace" and batch.key is not None
+    compared = {
+        source: compare(store.records(source), batch.records, skipped, forced=forced)
+        for source in earlier
+        if forced or (source.origin is None and not options.mode)
+    }
+    outdated = {source: each for source, each in compared.items() if forced or each.is_revision}
+    held = {identity(record): record for each in outdated.values() for record in each.skipped}
     batch = replace(batch, records=[*batch.records, *held.values()])
-    if options.mode == "replace" and batch.key is not None:
-        if [source.digest for source in earlier] == [batch.digest]:
+    # A source that has lost a deleted review no longer has the digest of its rows.
+    twins = {source for source, each in compared.items() if list(each.records.values()) == batch.records}
+    twins.update(source for source in sources if (source.key, source.digest) == (batch.key, batch.digest))
+    if forced:
+        if len(earlier) == 1 and twins:
             return "unchanged"
-    elif _is_repeat(store, batch, sources if batch.key is None else earlier):
+    elif not batch.records or _is_repeat(store, batch, sources if batch.key is None else earlier, twins):
         return "unchanged"
+    if not outdated and any(each.is_revision is None for each in compared.values()):
+        raise InputError.about(batch.name, _NEW_OR_KNOWN)
     attractions = [record for record in batch.records if isinstance(record, Attraction)]
     reused = set()
     if attractions and not options.same_ids:
-        reused = check_ids(store, batch.name, attractions, outdated, _ID_ADVICE)
+        advice = _ID_ADVICE + _REPLACE_ADVICE * bool(outdated and not forced)
+        reused = check_ids(store, batch.name, attractions, advice, replaced=outdated, forced=forced)
     if held:
         log.info("%s: kept the stored version of %s.", batch.name, counted(len(held), "skipped row"))
     for source, comparison in outdated.items():
@@ -62,54 +64,26 @@ def save_version(store: Store, batch: Batch, skipped: Collection[Clue], options:
         _note_overruled(store, batch, heir, outdated[heir].records.values())
     elif earlier and not options.mode:
         log.warning(
-            "%s has under half of its earlier rows, so its rows are added to those. "
+            "%s is no new version of the earlier file of its name, so its rows are added to those. "
             "To keep only the new rows, import it again with --mode replace.",
             batch.name,
         )
     return "replaced" if outdated else "added"
 
 
-def _outdated(
-    store: Store, earlier: list[Source], batch: Batch, skipped: Collection[Clue], options: ImportOptions
-) -> dict[Source, _Comparison]:
-    """The earlier imports of a file of which the batch is a new version."""
-    if not earlier or options.mode == "append":
-        return {}
-    forced, present = options.mode == "replace", set(map(_identity, batch.records))
-    times = [] if forced else _times(batch.records)
-    start, end = min(times, default=0), max(times, default=0)
-    outdated = {}
-    for source in earlier if forced else [source for source in earlier if source.origin is None]:
-        found = _Comparison(store.records(source), [], [], [])
-        # A window that has moved on, such as "the last 7 days", says nothing about the time before it.
-        moved_on = times and end > max(_times(found.records.values()), default=end)
-        for number, record in found.records.items():
-            if _identity(record) in present:
-                continue
-            if moved_on and any(time < start for time in _times([record])):
-                found.aged.append(number)
-            elif skipped and any(clue in skipped for clue in _clues(record)):
-                found.skipped.append(record)
-            else:
-                found.dropped.append(number)
-        if forced or found.is_revision:
-            outdated[source] = found
-    return outdated
+def _is_repeat(store: Store, batch: Batch, sources: list[Source], twins: Collection[Source]) -> bool:
+    """Whether one of the sources has these very rows, and none after it has spoken of the same things."""
+    found = [at for at, source in enumerate(sources) if source in twins]
+    return bool(found) and (batch.kind == "triples" or not _sharing(store, sources[found[-1] + 1 :], batch.records))
 
 
-def _is_repeat(store: Store, batch: Batch, sources: list[Source]) -> bool:
-    """Whether one of the sources is this very batch, and none after it has spoken of the same things."""
-    twins = [at for at, source in enumerate(sources) if (source.key, source.digest) == (batch.key, batch.digest)]
-    return bool(twins) and (batch.kind == "triples" or not _sharing(store, sources[twins[-1] + 1 :], batch.records))
-
-
-def _split(store: Store, source: Source, comparison: _Comparison, reused: Collection[str], dry_run: bool) -> None:
+def _split(store: Store, source: Source, comparison: Comparison, reused: Collection[str], dry_run: bool) -> None:
     if comparison.aged:
         store.split_off(source, comparison.aged, retired=False)
         log.info("%s: kept %s from before the file now starts.", source.name, counted(len(comparison.aged), "review"))
-    others = [number for number, record in comparison.records.items() if reused and _identity(record)[0] in reused]
+    others = [number for number, record in comparison.records.items() if reused and identity(record)[0] in reused]
     if dropped := comparison.dropped + others:
-        rows, first = counted(len(dropped), "row"), _identity(comparison.records[dropped[0]])[0]
+        rows, first = counted(len(dropped), "row"), identity(comparison.records[dropped[0]])[0]
         retired = store.split_off(source, dropped, retired=True)
         if dry_run:
             log.warning("%s: would retire %s that the file no longer has, such as %r.", source.name, rows, first)
@@ -125,8 +99,8 @@ def _note_overruled(store: Store, batch: Batch, source: Source, before: Iterable
     later = later[[each.id for each in later].index(source.id) + 1 :]
     if not later or batch.kind == "triples":
         return
-    old = {_identity(record): record for record in before}
-    if other := _sharing(store, later, [record for record in batch.records if old.get(_identity(record)) != record]):
+    old = {identity(record): record for record in before}
+    if other := _sharing(store, later, [record for record in batch.records if old.get(identity(record)) != record]):
         log.warning(
             "%s: some changed rows are also in the later source %d (%s), whose values win.",
             *(batch.name, other.id, other.name),
@@ -135,33 +109,14 @@ def _note_overruled(store: Store, batch: Batch, source: Source, before: Iterable
 
 def _sharing(store: Store, sources: list[Source], records: Iterable[Record]) -> Source | None:
     """The first of the sources that has a row about the same thing as one of the records."""
-    subjects = set(map(_subject, records)) if sources else set()
+    # No row overrules one without a user.
+    signed = (each for each in records if not isinstance(each, Review) or each.user != ANONYMOUS)
+    subjects = set(map(_subject, signed)) if sources else set()
     return next(
         (each for each in sources if not subjects.isdisjoint(map(_subject, store.records(each).values()))), None
     )
 
 
-def _identity(record: Record) -> Identity:
-    """What makes a row the same row in another version of its file."""
-    if isinstance(record, Attraction):
-        return (record.id,)
-    if isinstance(record, Review):
-        return record.user, record.attraction, record.time, None if record.user else record.comment
-    return record
-
-
 def _subject(record: Record) -> tuple[object, ...]:
     """What makes rows merge: their identity, however its time is spelt."""
-    return (record.user, record.attraction, record.seconds) if isinstance(record, Review) else _identity(record)
-
-
-def _clues(record: Record) -> list[Clue]:
-    if isinstance(record, Attraction):
-        return [("id", record.id), ("name", fold(record.name))]
-    if isinstance(record, Review):
-        return [("user", record.user), ("attraction", record.attraction)]
-    return [("head", record.head), ("tail", record.tail)]
-
-
-def _times(records: Iterable[Record]) -> list[float]:
-    return [time for record in records if isinstance(record, Review) and (time := record.seconds) is not None]
+    return (record.user, record.attraction, record.seconds) if isinstance(record, Review) else identity(record)

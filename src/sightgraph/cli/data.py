@@ -50,6 +50,21 @@ def hide(
         print_rows([each.to_dict() for each in project.hidden()], form, ("id", "name", "city"))
 
 
+def publish(
+    columns: Annotated[
+        list[str] | None, Argument(metavar="[COLUMN]", help="The heading of a catalogue's column that is no field.")
+    ] = None,
+    undo: Annotated[bool, Option("--undo", help="Make it the owner's alone again.")] = False,
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """Show your own columns to visitors and use them in the graph, and list which are public."""
+    with opened(folder) as project:
+        if columns:
+            project.publish(*columns, public=not undo)
+        print_rows([each._asdict() for each in project.columns()], form, ("column", "rows", "public"))
+
+
 def stats(folder: Folder = None, form: Format = "table") -> None:
     """Count the attractions, reviews, users, entities and triples."""
     with opened(folder) as project:

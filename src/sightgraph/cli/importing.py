@@ -69,7 +69,17 @@ def import_(
         Option(help="What becomes of the rows that this file gave before."),
     ] = None,
     id_prefix: Annotated[str, Option(metavar="TEXT", help="Put this before each attraction's id.")] = "",
-    same_ids: Annotated[bool, Option("--same-ids", help="A known id is the same place, whatever its name.")] = False,
+    same_ids: Annotated[
+        bool, Option("--same-ids", help="A known id is the same place, whatever its name or city.")
+    ] = False,
+    user_prefix: Annotated[str, Option(metavar="TEXT", help="Put this before each user's id.")] = "",
+    same_users: Annotated[
+        bool, Option("--same-users", help="A known user's id is the same person, whatever the catalogue.")
+    ] = False,
+    publish: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="Show this column to visitors, and use it in the graph.")
+    ] = None,
+    publish_all: Annotated[bool, Option("--publish-all", help="Do so with every column of these files.")] = False,
     licence: Annotated[str | None, Option(metavar="TEXT", help="The data's licence, which exports carry.")] = None,
     attribution: Annotated[str | None, Option(metavar="TEXT", help="Whom to credit, which exports carry.")] = None,
     folder: Folder = None,
@@ -95,6 +105,10 @@ def import_(
             mode=mode,
             id_prefix=id_prefix,
             same_ids=same_ids,
+            user_prefix=user_prefix,
+            same_users=same_users,
+            publish=publish or (),
+            publish_all=publish_all,
             licence=licence,
             attribution=attribution,
         )

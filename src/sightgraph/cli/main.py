@@ -46,7 +46,7 @@ for _command in (
     *(asking.ask, planning.plan, serving.serve, serving.mcp),
     evaluating.evaluate,
     embedding.embed,
-    *(data.search, data.show, data.stats, exporting.export, data.sources, data.hide),
+    *(data.search, data.show, data.stats, exporting.export, data.sources, data.hide, data.publish),
     *(fusing.quality, fusing.doubts, fusing.parts, fusing.merge, fusing.split),
     *(extracting.extract, extracting.facts),
     *(upkeep.backup, upkeep.restore, upkeep.check),

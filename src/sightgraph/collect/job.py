@@ -31,13 +31,13 @@ def collect(
         raise CollectError(f"{found.source}: found no attractions, so nothing was imported.")
     mode = "replace" if found.is_whole else "append"
     shared = {"licence": found.licence, "attribution": found.attribution, "mode": mode, "skip_bad_rows": True}
-    # An id from the web is the same place for good, even when its editors rename it.
-    catalogue = shared | {"source": found.source, "crs": "wgs84", "same_ids": True}
+    # An id from the web is the same place for good, even when its editors rename it. All that it has is public.
+    catalogue = shared | {"source": found.source, "crs": "wgs84", "same_ids": True, "publish_all": True}
     reports = importer("attractions", [list(found.attractions)], catalogue)
     name = f"{found.source} reviews"
     if found.reviews or (found.is_whole and _has_source(folder, name)):
         try:
-            reports += importer("reviews", [list(found.reviews)], shared | {"source": name})
+            reports += importer("reviews", [list(found.reviews)], shared | {"source": name, "same_users": True})
         except InputError as error:
             log.warning("Skipped all the reviews:\n%s", error)
     return reports

@@ -1,6 +1,7 @@
 """A trained model as plain data."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 
@@ -19,3 +20,8 @@ class TrainedModel:
     user_ids: list[str] = field(repr=False)
     arrays: dict[str, Any] = field(repr=False)
     summary: dict[str, Any]
+
+    def without_users(self, users: Collection[str]) -> "TrainedModel":
+        kept = [row for row, user in enumerate(self.user_ids) if user not in users]
+        arrays = {name: each[kept] if name.startswith("user_") else each for name, each in self.arrays.items()}
+        return replace(self, user_ids=[self.user_ids[row] for row in kept], arrays=arrays)

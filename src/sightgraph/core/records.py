@@ -35,6 +35,7 @@ class Attraction:
     below 0 for BC. `fame` is how many of Wikimedia's sites have a page on it. `credits` has the attribution and
     licence of each source that states them. `other_ids` are those of the rows that were fused with it, and
     `classes` the places of its categories in the built-in hierarchy. `closed` is true if it has closed for good.
+    `position_error_meters` is how far off its position is if that came from a Chinese map, where nothing told.
     """
 
     id: str
@@ -66,6 +67,7 @@ class Attraction:
     classes: tuple[str, ...] = ()
     other_ids: tuple[str, ...] = ()
     closed: bool | None = None
+    position_error_meters: int | None = None
     extra: Mapping[str, str] = field(default_factory=dict)
     original: Mapping[str, str] = field(default_factory=dict)
     sources: Mapping[str, str] = field(default_factory=dict)

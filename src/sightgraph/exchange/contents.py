@@ -48,8 +48,9 @@ class Contents:
     with_users: bool
 
     @classmethod
-    def load(cls, folder: Path, graph: Graph, *, users: bool) -> "Contents":
-        attractions, reviews = Catalogue(folder, graph).all(), load_reviews(folder) if users else []
+    def load(cls, folder: Path, graph: Graph, *, users: bool, private: bool = False) -> "Contents":
+        """Only with `private` do the attractions have the columns that were not published."""
+        attractions, reviews = Catalogue(folder, graph, private=private).all(), load_reviews(folder) if users else []
         ids, known = set(graph.attraction_ids), {ANONYMOUS, *graph.users}
         if ids != {each.id for each in attractions} or any(
             each.attraction not in ids or each.user not in known for each in reviews

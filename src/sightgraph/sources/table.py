@@ -4,8 +4,8 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date, time
 from decimal import Decimal
 from functools import lru_cache
@@ -73,6 +73,15 @@ class Table:
 
     def column(self, position: int) -> list[str]:
         return [cells[position] if position < len(cells) else "" for _, cells in self.rows]
+
+    def without_columns(self, positions: Collection[int]) -> "Table":
+        """They are emptied, so that the others keep their numbers."""
+
+        def emptied(cells: Sequence[str]) -> list[str]:
+            return ["" if at in positions else cell for at, cell in enumerate(cells)]
+
+        rows = [(number, rest) for number, cells in self.rows if any(rest := emptied(cells))]
+        return replace(self, header=emptied(self.header), rows=rows, second=emptied(self.second))
 
 
 def from_values(source: str, header: Sequence[object], rows: Iterable[Sequence[object]]) -> Table:

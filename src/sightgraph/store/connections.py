@@ -122,6 +122,7 @@ def _open(folder: Path, *, write: bool, locks: bool) -> Connection:
         # Some builds of SQLite default to a setting with which a power cut can undo a commit.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")
         on_failure.pop_all()
     return connection
 

@@ -41,7 +41,7 @@ def erasures(folder: Path) -> Erasures | None:
             connection.execute("PRAGMA writable_schema = ON")
             found = format_of(connection, folder)
             with suppress(sqlite3.OperationalError):
-                return dict(connection.execute("SELECT digest, seconds FROM erased") if found > 1 else ())
+                return dict(connection.execute("SELECT digest, seconds FROM erased") if found else ())
     except DamageError:
         pass
     return None

@@ -71,9 +71,10 @@ def kept_open(folder: Path) -> Iterator[None]:
         yield
 
 
-def empty_log(folder: Path) -> None:
-    """Until this, the write-ahead log still holds what was deleted."""
+def compact(folder: Path) -> None:
+    """Until this, the write-ahead log and the unused parts of pages may still hold what was deleted."""
     with explained(folder, write=True), closing(connect(folder, write=True)) as connection:
+        connection.execute("VACUUM")
         connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 

@@ -1,11 +1,15 @@
-"""Changes made one at a time rather than by a file: reviews, corrections, hidden places and erased users."""
+"""Changes made one at a time rather than by a file: reviews, corrections, hiding, publishing and erasing."""
 
 import hashlib
 import json
 import sqlite3
-from collections.abc import Iterable
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Protocol
 
+from sightgraph.core.names import fold
 from sightgraph.core.records import Attraction, Fact, Kind, Review, Triple
 from sightgraph.graph.ontology import USER, spell
 from sightgraph.store.identities import MAIN, among
@@ -14,6 +18,11 @@ EDITS = "sightgraph:edits"
 """The key of the sources that hold such rows. They outrank every file."""
 HIDDEN = f"SELECT {MAIN.format('hidden.id')} FROM hidden"
 """SQL for the main ids of the hidden attractions."""
+
+
+_FURTHEST_AHEAD = 14 * 3600
+"""The most seconds by which a local time is ahead of UTC."""
+_UNQUOTED = "a cell is at fault. Import the file with --dry-run to see why"
 
 
 class Changed(Protocol):
@@ -30,17 +39,29 @@ class Edits:
         self._db.execute("UPDATE sources SET rows = rows + 1 WHERE id = ?", (source,))
         self._changed(only_reviews=True)
 
-    def delete_reviews(self, user: str, main: str | None) -> int:
-        """From every source, of one attraction or of all, with the facts that were extracted from them."""
-        where, values = among("attraction", None if main is None else [main])
-        self._db.execute("PRAGMA secure_delete = ON")
-        self._db.execute(f"DELETE FROM facts WHERE user = :user AND {where}", values | {"user": user})
-        query = f"DELETE FROM reviews WHERE user = :user AND {where} RETURNING source"
-        sources = self._db.execute(query, values | {"user": user}).fetchall()
-        self._db.executemany("UPDATE sources SET rows = rows - 1 WHERE id = ?", sources)
-        if sources:
-            self._changed(only_reviews=True)
-        return len(sources)
+    def delete_reviews(self, user: str, main: str) -> int:
+        """Those of one attraction, from every source. No later import brings them back."""
+        ids = [main, *(each for (each,) in self._db.execute("SELECT id FROM fused WHERE main = ?", (main,)))]
+        reviews = self._delete(user, main)
+        marks = ((_digest(user), _mark(review, each)) for review in reviews for each in ids)
+        self._db.executemany("INSERT OR IGNORE INTO deleted VALUES (?, ?)", marks)
+        return len(reviews)
+
+    def not_deleted(self, reviews: Sequence[Review]) -> list[Review]:
+        """Those that were neither deleted nor written by a user before they were erased."""
+        users, marks = {review.user for review in reviews}, defaultdict(set)
+        for digest, mark in self._db.execute("SELECT user, review FROM deleted"):
+            marks[digest].add(mark)
+        erased, deleted = self.erased(users), {user: marks.get(_digest(user)) for user in users if marks}
+        mains = dict(self._db.execute("SELECT id, main FROM fused")) if marks else {}
+
+        def is_gone(review: Review) -> bool:
+            if review.user in erased and _earliest(review) <= erased[review.user]:
+                return True
+            own, ids = deleted.get(review.user), (review.attraction, mains.get(review.attraction, ""))
+            return own is not None and any(_mark(review, each) in own for each in ids)
+
+        return [review for review in reviews if not is_gone(review)] if erased or marks else list(reviews)
 
     def triples_naming(self, user: str) -> list[Triple]:
         """As they were imported, from every source."""
@@ -54,12 +75,24 @@ class Edits:
         return list(map(Fact._make, self._db.execute(query, (user,))))
 
     def erase_user(self, user: str) -> int:
-        """The user's reviews, and the imported triples that name them."""
-        count = self.delete_reviews(user, None)
-        count += self._db.execute("DELETE FROM triples WHERE ? IN (head, tail)", (spell(USER, user),)).rowcount
-        self._db.execute("INSERT OR REPLACE INTO erased VALUES (?, strftime('%s', 'now') + 1)", (_digest(user),))
+        """The user's reviews, the imported triples that name them, and whatever else may quote them."""
+        reviews = self._delete(user, None)
+        count = self._db.execute("DELETE FROM triples WHERE ? IN (head, tail)", (spell(USER, user),)).rowcount
+        self._db.execute("DELETE FROM deleted WHERE user = ?", (_digest(user),))
+        query = "UPDATE sources SET options = json_remove(options, ?1) WHERE json_extract(options, ?1) = ?2"
+        self._db.execute(query, ("$.values.user", user))
+        # A row may be dated ahead of this clock, and must stay out too.
+        moment = max([time.time() + 1, *self.erased([user]).values(), *map(_earliest, reviews)])
+        self._db.execute("INSERT OR REPLACE INTO erased VALUES (?, ?)", (_digest(user), moment))
+        self.unquote_rejected()
         self._changed()
-        return count
+        return len(reviews) + count
+
+    def unquote_rejected(self) -> None:
+        """The fault of a skipped row quotes its cells. Whose row it was is unknown, so one erasure clears them all."""
+        query = """UPDATE rejected SET cause = ?1 WHERE cause != ?1 AND EXISTS (SELECT 1 FROM erased)
+            AND source IN (SELECT id FROM sources WHERE kind != 'attractions')"""
+        self._db.execute(query, (_UNQUOTED,))
 
     def erased(self, users: Iterable[str]) -> dict[str, float]:
         """When each of these users was erased, if they were. Only a hash of their id is kept."""
@@ -82,6 +115,28 @@ class Edits:
         self._db.executemany("INSERT INTO hidden VALUES (?)", [(main,)] * hidden)
         self._changed()
 
+    def published(self) -> dict[str, bool]:
+        """Whether each column that the owner has decided on is public, by its folded heading."""
+        return {heading: bool(is_public) for heading, is_public in self._db.execute("SELECT * FROM published")}
+
+    def publish(self, headings: Iterable[str], is_public: bool) -> None:
+        decided = self.published()
+        if changed := [(key, is_public) for key in map(fold, headings) if decided.get(key) != is_public]:
+            self._db.executemany("INSERT OR REPLACE INTO published VALUES (?, ?)", changed)
+            self._changed()
+
+    def _delete(self, user: str, main: str | None) -> list[Review]:
+        """A user's reviews of one attraction or of all, with the facts that were extracted from them."""
+        where, values = among("attraction", None if main is None else [main])
+        self._db.execute(f"DELETE FROM facts WHERE user = :user AND {where}", values | {"user": user})
+        query = f"""DELETE FROM reviews WHERE user = :user AND {where}
+            RETURNING source, user, attraction, rating, time, comment"""
+        rows = self._db.execute(query, values | {"user": user}).fetchall()
+        self._db.executemany("UPDATE sources SET rows = rows - 1 WHERE id = ?", (row[:1] for row in rows))
+        if rows:
+            self._changed(only_reviews=True)
+        return [Review(*row[1:]) for row in rows]
+
     def _source(self, kind: Kind) -> int | None:
         if row := self._db.execute("SELECT id FROM sources WHERE kind = ? AND key = ?", (kind, EDITS)).fetchone():
             return int(row[0])
@@ -90,5 +145,18 @@ class Edits:
         return self._db.execute(query, (kind, EDITS)).lastrowid
 
 
-def _digest(user: str) -> str:
-    return hashlib.sha256(user.encode()).hexdigest()
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _mark(review: Review, attraction_id: str) -> str:
+    """A review is known by its time. Without one, another rating or comment makes it a new review."""
+    rating = None if review.rating is None else float(review.rating)
+    return _digest(json.dumps([review.user, attraction_id, review.seconds or [rating, review.comment]]))
+
+
+def _earliest(review: Review) -> float:
+    """The first moment, in seconds since 1970, that its time may stand for. Without a zone it may be local."""
+    if review.time is None:
+        return 0
+    return (review.seconds or 0) - _FURTHEST_AHEAD * (datetime.fromisoformat(review.time).tzinfo is None)

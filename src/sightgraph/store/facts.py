@@ -52,6 +52,5 @@ class Facts:
         """The words of a review that was removed or rewritten must not stay behind in a fact."""
         if self._db.execute("SELECT 1 FROM facts WHERE user NOT NULL").fetchone():
             self._db.create_function("checksum_of", 1, checksum, deterministic=True)
-            self._db.execute("PRAGMA secure_delete = ON")
             written = "SELECT user || ' ' || checksum_of(comment) FROM reviews WHERE comment NOT NULL"
             self._db.execute(f"DELETE FROM facts WHERE user NOT NULL AND user || ' ' || checksum NOT IN ({written})")

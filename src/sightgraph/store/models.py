@@ -7,6 +7,8 @@ from pathlib import Path
 from sightgraph.core.errors import StoreError
 from sightgraph.core.model import TrainedModel
 from sightgraph.store.arrays import read_arrays, write_arrays
+from sightgraph.store.database import open_store
+from sightgraph.store.drafts import sweep
 
 log = logging.getLogger(__name__)
 
@@ -23,6 +25,9 @@ class ModelFiles:
     def save(self, model: TrainedModel) -> None:
         header = {name: getattr(model, name) for name in _HEADER}
         write_arrays(self._folder / f"{model.name}.npz", {"format": MODEL_FORMAT, **header}, model.arrays)
+        if model.user_ids:
+            # One may have been erased while it was being trained.
+            self.forget_erased(model.name)
 
     def keep(self, model: TrainedModel) -> None:
         """Save it, or where the folder is read-only or full, hold it in memory until its file changes."""
@@ -31,6 +36,22 @@ class ModelFiles:
         except StoreError as error:
             log.warning("%s The model serves this run only.", error)
             self._loaded[model.name] = _stamp(self._folder / f"{model.name}.npz"), model
+
+    def forget_erased(self, *names: str) -> None:
+        """Take the users who were erased out of these models, or out of all. One that cannot be read is deleted."""
+        for name in names or self.stamps():
+            sweep(self._folder, f"{name}.npz")
+            try:
+                model = self.load(name)
+            except StoreError:
+                log.warning("Deleted the model %s, which cannot be read. Train it again.", name)
+                (self._folder / f"{name}.npz").unlink(missing_ok=True)
+                continue
+            if model and model.user_ids:
+                with open_store(self._folder.parent) as store:
+                    gone = {user for user in store.edits.erased(model.user_ids) if not any(store.reviews_by(user))}
+                if gone:
+                    self.save(model.without_users(gone))
 
     def stamps(self) -> dict[str, tuple[int, int]]:
         """For each stored model, what changes when its file is replaced."""

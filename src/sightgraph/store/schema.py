@@ -8,7 +8,10 @@ from sightgraph.core.errors import StoreError
 # Each source keeps its own rows, so that replacing or removing one restores what the others say.
 # `awaited` has the names and place of each absent attraction that stored reviews or triples refer to.
 # A triple's `head_id` and `tail_id` are the attractions that its ends meant when it was imported.
-_FORMAT_1 = """
+# `fused` leads from each other id of an attraction to its main one. It and `doubts` are worked out after
+# every change of the catalogues, from the rows and from the user's `decisions`. A row of `facts` has the
+# checksum of the description or comment that it was extracted from, and counts only while that text is there.
+_FORMAT_2 = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE sources (
     id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, name TEXT NOT NULL, key TEXT,
@@ -31,12 +34,7 @@ CREATE TABLE triples (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, head TEXT NOT NULL,
     relation TEXT NOT NULL, tail TEXT NOT NULL, head_id TEXT, tail_id TEXT,
     PRIMARY KEY (source, head, relation, tail)
-)
-"""
-# `fused` leads from each other id of an attraction to its main one. It and `doubts` are worked out after
-# every change of the catalogues, from the rows and from the user's `decisions`. A row of `facts` has the
-# checksum of the description or comment that it was extracted from, and counts only while that text is there.
-_FORMAT_2 = """
+);
 CREATE TABLE fused (id TEXT PRIMARY KEY, main TEXT NOT NULL, reason TEXT NOT NULL) WITHOUT ROWID;
 CREATE INDEX fused_by_main ON fused (main);
 CREATE TABLE doubts (first TEXT NOT NULL, second TEXT NOT NULL, score REAL NOT NULL, reason TEXT NOT NULL);
@@ -53,9 +51,15 @@ CREATE TABLE rejected (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE, cause TEXT NOT NULL, row INTEGER, heading TEXT
 )
 """
-_FORMATS = _FORMAT_1, _FORMAT_2
-"""What each format adds to the one before."""
-FORMAT = len(_FORMATS)
+# `published` has the owner's decision on each of their own columns, by its folded heading.
+# `deleted` has a hash of each review that was deleted by itself, beside a hash of its user.
+_FORMAT_3 = """
+CREATE TABLE published (heading TEXT PRIMARY KEY, is_public INTEGER NOT NULL) WITHOUT ROWID;
+CREATE TABLE deleted (user TEXT NOT NULL, review TEXT NOT NULL, PRIMARY KEY (user, review)) WITHOUT ROWID
+"""
+_FORMATS = {2: _FORMAT_2, 3: _FORMAT_3}
+"""What each format adds to the one before. No release wrote format 1."""
+FORMAT = max(_FORMATS)
 
 
 class NewerFormatError(StoreError):
@@ -69,12 +73,14 @@ def format_of(connection: sqlite3.Connection, folder: Path) -> int:
         raise NewerFormatError(
             f"The project in {folder} has format {found}, and this sightgraph reads up to {FORMAT}. Upgrade sightgraph."
         )
+    if found and found not in _FORMATS:
+        raise StoreError(f"The project in {folder} has format {found}, which no release wrote. Use a new folder.")
     return found
 
 
 def upgrade(connection: sqlite3.Connection, found: int, *, lasting: bool) -> None:
     """Add what later formats brought: to the file, or else as empty tables that only this connection sees."""
-    for statement in (each for added in _FORMATS[found:] for each in added.split(";")):
+    for statement in (each for number, added in _FORMATS.items() if number > found for each in added.split(";")):
         connection.execute(statement if lasting else statement.replace("CREATE TABLE", "CREATE TEMP TABLE"))
     if lasting and found < FORMAT:
         connection.execute(f"PRAGMA user_version = {FORMAT}")

@@ -11,6 +11,8 @@ from sightgraph.core.errors import StoreError
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.log import ReviewLog
 from sightgraph.store.arrays import read_arrays, write_arrays
+from sightgraph.store.connections import explained
+from sightgraph.store.drafts import sweep
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,13 @@ def save_snapshot(folder: Path, key: str, revision: str, graph: Graph) -> None:
         write_arrays(folder / CACHE, {**header, "key": key, "revision": revision}, arrays)
     except StoreError as error:
         log.debug("The graph is not cached: %s", error)
+
+
+def delete_snapshot(folder: Path) -> None:
+    """With the drafts that killed processes left."""
+    with explained(folder, write=True):
+        (folder / CACHE).unlink(missing_ok=True)
+    sweep(folder, CACHE)
 
 
 def _values(graph: Graph) -> dict[str, Any]:

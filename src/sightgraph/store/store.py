@@ -70,6 +70,19 @@ class Source(NamedTuple):
         return _options(self.options).get("id_prefix", "")
 
     @property
+    def user_prefix(self) -> str:
+        return _options(self.options).get("user_prefix", "")
+
+    @property
+    def has_same_users(self) -> bool:
+        return bool(_options(self.options).get("same_users"))
+
+    @property
+    def is_public(self) -> bool:
+        """Whether it was imported with all its columns published."""
+        return bool(_options(self.options).get("publish_all"))
+
+    @property
     def credit(self) -> str | None:
         """The attribution and the licence, if the import was given them."""
         attribution, licence = map(_options(self.options).get, ("attribution", "licence"))
@@ -148,7 +161,9 @@ class Store:
             sources = [Source._make((*row, bool(retired))) for *row, retired in rows]
             paths = Counter(name for name, _ in {(each.name, each.key) for each in sources})
             self._sources = [
-                each._replace(name="/".join(each.key.split("/")[-2:])) if each.key and paths[each.name] > 1 else each
+                each._replace(name="/".join(each.key.split("/")[-2:]).removeprefix("../"))
+                if each.key and paths[each.name] > 1
+                else each
                 for each in sources
             ]
         return list(self._sources)
@@ -188,6 +203,34 @@ class Store:
         query = f"SELECT fields FROM attractions a {_IN_USE} WHERE a.id IN (SELECT value FROM json_each(?))"
         return [_attraction(fields) for (fields,) in self._db.execute(query, (json.dumps(ids),))]
 
+    def holders_of(self, ids: Sequence[str]) -> set[Source]:
+        """The catalogues in use that have a row of any of these ids."""
+        sources = {source.id: source for source in self.sources()}
+        query = f"SELECT DISTINCT source FROM attractions a {_IN_USE} WHERE a.id IN (SELECT value FROM json_each(?))"
+        return {sources[source] for (source,) in self._db.execute(query, (json.dumps(ids),))}
+
+    def held_by(self, ids: Sequence[str], sources: Sequence[Source]) -> set[str]:
+        """Those of the ids that any of these sources has a row of."""
+        query = "SELECT id, source FROM attractions WHERE id IN (SELECT value FROM json_each(?))"
+        wanted = {source.id for source in sources}
+        return {each for each, source in self._db.execute(query, (json.dumps(ids),)) if source in wanted}
+
+    def reviewed_catalogues(self) -> list[tuple[Source, Source]]:
+        """Each file of reviews in use, with each catalogue whose ids it gives."""
+        sources = {source.id: source for source in self.sources()}
+        query = """SELECT DISTINCT r.source, a.source FROM (SELECT DISTINCT source, attraction FROM reviews) r
+            JOIN attractions a ON a.id = r.attraction"""
+        pairs = ((sources[file], sources[catalogue]) for file, catalogue in self._db.execute(query))
+        return [(file, catalogue) for file, catalogue in pairs if not file.retired and not file.is_edits]
+
+    def catalogues_of_users(self, users: Sequence[str]) -> list[tuple[str, list[Source]]]:
+        """For each imported review by these users, its user and the catalogues that have its attraction's id."""
+        sources = {source.id: source for source in self.sources()}
+        query = f"""SELECT DISTINCT user, (SELECT json_group_array(source) FROM attractions WHERE id = r.attraction)
+            FROM reviews r {_IN_USE} WHERE user IN (SELECT value FROM json_each(?)) AND s.key IS NOT '{EDITS}'"""
+        rows = ((user, json.loads(held)) for user, held in self._db.execute(query, (json.dumps(users),)))
+        return [(user, [sources[each] for each in held]) for user, held in rows if held]
+
     def reviews(self, *, with_text: bool) -> Iterator[Review]:
         """Reviews by main id, in rising precedence. Those of a removed attraction wait, unseen, for its return."""
         text = "comment, extra" if with_text else "iif(user = :nobody, comment, NULL), NULL"
@@ -215,6 +258,13 @@ class Store:
             WHERE (head_id IS NULL OR {_SHOWN.format("head_id")}) AND (tail_id IS NULL OR {_SHOWN.format("tail_id")})
             ORDER BY 1, 2, 3"""
         return list(map(Triple._make, self._db.execute(query)))
+
+    def own_columns(self) -> list[tuple[Source, str, int]]:
+        """The heading of each column that is no field, in each catalogue in use, with how many rows have a value."""
+        sources = {source.id: source for source in self.sources()}
+        query = f"""SELECT source, cell.key, count(*) FROM attractions {_IN_USE}, json_each(fields, '$.extra') cell
+            GROUP BY 1, 2"""
+        return [(sources[source], heading, count) for source, heading, count in self._db.execute(query)]
 
     def rejected(self) -> list[Problem]:
         """What was wrong with the rows that the sources' last imports skipped."""
@@ -258,9 +308,10 @@ class Store:
         return part
 
     def annotate(self, source: Source, batch: Batch) -> None:
-        """The same rows came again, perhaps without their bad ones or with a licence."""
+        """The same rows came again, perhaps without their bad ones, with a licence or to be published."""
         self._reject(source.id, batch.rejected)
-        if source._replace(options=batch.options).credit not in (None, source.credit):
+        stated = source._replace(options=batch.options)
+        if stated.credit not in (None, source.credit) or stated.is_public > source.is_public:
             self._db.execute("UPDATE sources SET options = ? WHERE id = ?", (batch.options, source.id))
             self._changed()
 
@@ -282,6 +333,7 @@ class Store:
         self._db.execute("DELETE FROM rejected WHERE source = ?", (source,))
         rows = ((source, each.cause, each.row, each.column) for each in problems)
         self._db.executemany("INSERT INTO rejected VALUES (?, ?, ?, ?)", rows)
+        self.edits.unquote_rejected()
 
     def _await(self, source: Source) -> None:
         """Note what the ids of a source mean before it loses rows. `_changed` forgets those that stay."""

@@ -3,10 +3,7 @@
 import logging
 import shutil
 from contextlib import suppress
-from dataclasses import replace as with_values
 from pathlib import Path
-
-import numpy as np
 
 from sightgraph.assemble.loader import GraphLoader
 from sightgraph.core.errors import ConfigError, StoreError
@@ -161,9 +158,5 @@ def _erase(copy: Path, erased: Erasures) -> set[str]:
     """From the data and from the models. Gives the users."""
     models = _readable_models(copy)
     users = erase_again(copy, erased, (user for model in models for user in model.user_ids))
-    for model in (each for each in models if not users.isdisjoint(each.user_ids)):
-        kept = np.array([user not in users for user in model.user_ids])
-        arrays = {name: each[kept] if name.startswith("user_") else each for name, each in model.arrays.items()}
-        ids = [user for user in model.user_ids if user not in users]
-        ModelFiles(copy).save(with_values(model, user_ids=ids, arrays=arrays))
+    ModelFiles(copy).forget_erased()
     return users

@@ -2,8 +2,8 @@ import pytest
 
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.reading import read_files
+from sightgraph.assemble.review_targets import Targets
 from sightgraph.core.progress import silent
-from sightgraph.graph.places import Places
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def read_many(tmp_path, write, caplog):
     def read_many(files, **options):
         caplog.set_level("INFO")
         paths = [write(name, content) for name, content in files.items()]
-        return read_files(tmp_path, "attractions", paths, ImportOptions(**options), Places([], [], []), silent)
+        return read_files(tmp_path, "attractions", paths, ImportOptions(**options), Targets(), silent)
 
     return read_many
 

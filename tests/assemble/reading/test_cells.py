@@ -72,14 +72,6 @@ def test_the_coordinate_system_is_detected(read, header, link, options, longitud
     assert found.longitude == pytest.approx(longitude, abs=2e-5)
 
 
-def test_only_a_chinese_file_in_china_is_told_of_crs(read, caplog):
-    read("name,lat,lon\nGate,39.9,116.4")
-    read("名称,纬度,经度\n金阁,35.03,135.72")
-    assert "--crs" not in caplog.text
-    read("名称,纬度,经度\n城门,39.9,116.4")
-    assert "--crs gcj02" in caplog.text
-
-
 @pytest.mark.parametrize(
     ("cells", "scores"),
     [
@@ -224,7 +216,7 @@ def test_one_id_for_two_places_is_a_fault(read_many, second):
         ("Duration", ["3", "1.5", "2-3", "45 min", "1h30"], [180, 90, 150, 45, 90]),
         ("Duration (min)", ["3", "5"], [3, 5]),
         ("Duration (hours)", ["20", "1h30"], [1200, 90]),
-        ("Duration (days)", ["1", "0.5"], [480, 240]),
+        ("Duration (days)", ["1", "0.5"], [360, 180]),
         ("Duration", ["90", "5", "1.5"], [90, 5, None]),
     ],
 )

@@ -10,7 +10,7 @@ import pytest
         ("operating_status", "permanently_closed", "open"),
         ("Status", "Inactive", "Active"),
         ("is_open", "0", "1"),
-        ("date_closed", "2019-04-01", "2999-01-01"),
+        ("date_closed", "2019-04-01", "no"),
         ("营业状态", "已停业", "正常营业"),
         ("สถานะ", "ปิดถาวร", "เปิดให้บริการ"),
         ("Statut", "Fermé", "Ouvert"),
@@ -33,4 +33,9 @@ def test_a_weekly_closing_or_the_moment_of_a_crawl_closes_nothing(project, write
 def test_a_place_that_is_closed_for_now_does_not_keep_its_usual_hours(project, write, heading, cell):
     project.import_attractions(write("a.csv", f"id,name,hours,{heading}\n1,Salt Museum,09:00-17:00,{cell}\n"))
     museum = project.show("1")
-    assert (museum.closed, museum.opening_hours, museum.original["opening_hours"]) == (False, "off", "09:00-17:00")
+    assert (museum.closed, museum.opening_hours) == (False, 'off "temporarily closed"')
+    assert museum.original["opening_hours"] == "09:00-17:00"
+
+
+def test_the_hours_may_say_that_it_has_closed_for_good(read):
+    assert [each.closed for each in read("name,hours\nA,Permanently closed\nB,09:00-17:00")] == [True, None]

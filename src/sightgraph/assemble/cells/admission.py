@@ -6,6 +6,7 @@ from sightgraph.assemble.cells.blanks import is_no_value
 from sightgraph.assemble.cells.markup import text_in
 from sightgraph.assemble.cells.money import Currencies
 from sightgraph.assemble.layout.looks import flag
+from sightgraph.assemble.layout.week import span
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.rows import Row, Rows
 from sightgraph.sources.table import Numeral
@@ -14,7 +15,6 @@ from sightgraph.text.parse.numbers import decimal_mark
 from sightgraph.text.parse.prices import parse_price
 
 _ZERO = re.compile(r"0+(?:[.,]0+)?")
-_CLOCK = re.compile(r"(\d\d?)(?:[:.,]?(\d\d)(?::00)?|[.,]([03]))?")
 _NEVER_CLOSED = re.compile("(?i)無休|无休|무휴|none|never|open|ninguno|aucun|kein|нет|без выходных")
 
 
@@ -70,16 +70,10 @@ def read_hours(row: Row) -> tuple[str | None, str | None]:
     """The hours in OSM syntax, and their text: that of one column, or of one each for opening and closing."""
     text, stated = row.value("opening_hours", text_in), row.cells.get("opening_hours")
     if not text and any(ends := [row.value(field, str) or "" for field in ("opens", "closes")]):
-        text, stated = "-".join(map(_clock, ends)), "-".join(ends)
+        text, stated = span(*ends), "-".join(ends)
     if text and (days := row.value("open_days", text_in)):
         text = f"{days} {text}"
     closed = row.value("closed_days", text_in)
     if text and closed and not _NEVER_CLOSED.search(closed):
         text += f"; {row.table.heading('closed_days')}: {closed}"
     return parse_hours(text) if text else None, stated
-
-
-def _clock(cell: str) -> str:
-    """A spreadsheet makes 8.3 of 8.30, and 08:30:00 of 8:30."""
-    found = _CLOCK.fullmatch(cell)
-    return f"{found[1]:0>2}:{found[2] or found[3] or '':0<2}" if found else cell

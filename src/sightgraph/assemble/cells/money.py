@@ -56,6 +56,11 @@ class Currencies:
         return _implied(row, currency_of(country))
 
 
+def may_be_in(text: str, currency: str) -> bool:
+    """Whether the text of a price has no sign that the currency does not use."""
+    return not any(currency not in users and sign.search(label_key(text)) for sign, users in _SIGNS.items())
+
+
 def _is_any_yuan(text: str) -> bool:
     """Whether the text says only 元, which is also the money of Taiwan, Hong Kong and Macau."""
     return not _RENMINBI.search(_CONVERSION.sub("", label_key(text)))
@@ -64,8 +69,7 @@ def _is_any_yuan(text: str) -> bool:
 def _implied(row: Row, local: str | None) -> str | None:
     if not local or row.value("currency", lambda cell: not any(sign.search(label_key(cell)) for sign in _SIGNS)):
         return None
-    text = label_key(f"{row.cells['price']} {row.cells.get('currency', '')} {row.table.heading('price')}")
-    if any(local not in users and sign.search(text) for sign, users in _SIGNS.items()):
+    if not may_be_in(f"{row.cells['price']} {row.cells.get('currency', '')} {row.table.heading('price')}", local):
         return None
     row.table.notes.add(f"a price without a currency is taken to be in the country's, {local}: {{rows}}.")
     return local

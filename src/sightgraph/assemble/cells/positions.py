@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from sightgraph.assemble.cells.markup import link_in
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.rows import Row, Rows
 from sightgraph.core.areas import chinese_province, country_code
-from sightgraph.core.chinese import HAN
 from sightgraph.core.errors import CellError, InputError
-from sightgraph.core.geo import Crs, to_wgs84
+from sightgraph.core.geo import Crs, haversine_km, to_wgs84
 from sightgraph.core.zones import country_at
 from sightgraph.sources.geojson import GEOMETRY
 from sightgraph.text.parse.positions import Order, Point, parse_degrees, parse_point
@@ -33,7 +34,8 @@ _PROVIDERS: dict[str, Crs] = {
 }
 # An encyclopedia's article says nothing of where a position came from.
 _PROVIDER = re.compile(rf"//(?!baike\.)[\w.-]*?\b({'|'.join(_PROVIDERS)})\.(?:com|net|cn)\b")
-_KANA = re.compile(r"[\u3040-\u30ff]")
+# OpenStreetMap's ids, and links to it.
+_WGS84_SOURCE = re.compile(r"\b(?:node|way|relation)/\d|openstreetmap\.org")
 
 
 @lru_cache(maxsize=1024)
@@ -115,7 +117,8 @@ class Positions:
         self.points = self.points or [each for point, _ in found if (each := _ordered(point, order))]
         return order
 
-    def _detect_crs(self) -> Crs:
+    def _detect_crs(self) -> Crs | None:
+        """None if the file has positions in China, and does not show their system."""
         rows = self._rows
         if rows.layout.is_export or not any(country_at(*point) in ("CN", "HK", "MO") for point in self.points):
             return "wgs84"
@@ -129,13 +132,13 @@ class Positions:
             if 2 * count > len(texts):
                 rows.origins["crs"] = f"{_PROVIDERS[provider]}, as most rows link to {provider}"
                 return _PROVIDERS[provider]
-        if 2 * sum(bool(HAN.search(text)) and not _KANA.search(text) for text in texts) > len(texts):
-            rows.notes.add(
-                "the positions are taken as WGS-84. If they come from a Chinese map, they are some 500 m or more off: "
-                "pass --crs gcj02 (Amap, Tencent, Ctrip) or --crs bd09 (Baidu, Qunar).",
-                warn=True,
-            )
-        return "wgs84"
+        return "wgs84" if 2 * sum(bool(_WGS84_SOURCE.search(text)) for text in texts) > len(texts) else None
+
+    def error_meters(self, point: tuple[float, float] | None) -> int | None:
+        """How far off a point on the mainland is if it came from a Chinese map, while the file's system is unknown."""
+        if self._crs or not point or country_at(*point) != "CN":
+            return None
+        return round(1000 * float(haversine_km(point, np.array([to_wgs84(*point, "gcj02")]))[0]))
 
     def read(self, row: Row) -> tuple[float, float] | None:
         """(latitude, longitude) in WGS-84. A point off the globe is a fault; other text is only unknown."""
@@ -154,7 +157,7 @@ class Positions:
                 self._rows.notes.add(note, row.number, warn=True)
             elif not row.is_bad and re.search(r"[^\W0]", cell):
                 self._rows.unread("the position", row, cell)
-        return point and to_wgs84(*point, self._crs)
+        return point and to_wgs84(*point, self._crs or "wgs84")
 
     def _from_columns(self, row: Row) -> tuple[float, float] | None:
         return _checked(row, row.value("latitude", angle_in), row.value("longitude", angle_in), "latitude", "longitude")

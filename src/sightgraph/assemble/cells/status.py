@@ -1,15 +1,12 @@
 """Whether an attraction is still in business, by the columns that say so."""
 
 import re
-from datetime import date
 from enum import IntEnum
 from functools import lru_cache
 
 from sightgraph.assemble.layout.looks import flag, is_date
 from sightgraph.assemble.rows import Row
-from sightgraph.core.errors import CellError
 from sightgraph.core.labels import label_key
-from sightgraph.text.parse.times import parse_time
 
 
 class Status(IntEnum):
@@ -23,7 +20,7 @@ class Status(IntEnum):
 
 # In this order, since "temporarily closed" holds the word for closed, and "not open" the word for open.
 _WORDS = {
-    Status.UNKNOWN: r"\d|\bnow\b|\btoday\b|\bopens\b|\bcloses\b",
+    Status.UNKNOWN: r"\d|\b(?:now|on|in|opens|closes)\b(?! business| operation)|days?\b|season|winter|周|星期|季",
     Status.PAUSED: (
         "tempora|suspend|renovation|refurbish|construction|coming soon|future opening|not yet open|"
         "暂停|暂时|暂不|暂未|临时|装修|维修|在建|建设中|未开放|未开业|尚未|休业|休館中|휴업|ชั่วคราว|ปิดปรับปรุง|"
@@ -45,7 +42,7 @@ _LONGEST = 60
 
 @lru_cache(maxsize=1024)
 def status_in(cell: str) -> Status:
-    """That of a word such as OPERATIONAL or 已停业. "Closed now" speaks of the moment of a crawl, and gives none."""
+    """That of a word such as OPERATIONAL or 已停业. "Closed now" and "closed on Mondays" give none."""
     text = label_key(cell).replace("_", " ") if len(cell) <= _LONGEST else ""
     return next((status for status, pattern in _PATTERNS.items() if pattern.search(text)), Status.UNKNOWN)
 
@@ -62,13 +59,7 @@ def read_status(row: Row) -> Status:
 
 def _closed(cell: str) -> Status:
     """The cell is yes or no, a word, or the date on which it closed."""
-    if not is_date(cell):
-        return _by_flag(flag(cell), Status.CLOSED, Status.OPEN) or status_in(cell)
-    try:
-        is_past = parse_time(cell, "day-first")[:10] <= date.today().isoformat()
-    except CellError:
-        return Status.CLOSED
-    return Status.CLOSED if is_past else Status.OPEN
+    return Status.CLOSED if is_date(cell) else _by_flag(flag(cell), Status.CLOSED, Status.OPEN) or status_in(cell)
 
 
 def _by_flag(stated: bool | None, if_yes: Status, if_no: Status) -> Status:

@@ -27,7 +27,8 @@ class Listing:
     """The rows of one id. Of all that are fused, the one with the lowest `rank` gives the main id.
 
     `forms` are those of its names, by script, and `labels` are its names and categories. `point` is in km, in
-    space. `areas` has the keys of its countries, provinces, cities and districts, `words` has those as a name
+    space, and `is_uncertain` if it may have a Chinese map's offset.
+    `areas` has the keys of its countries, provinces, cities and districts, `words` has those as a name
     would, and `around` has the keys of the areas that its position seems to lie in.
     """
 
@@ -42,6 +43,7 @@ class Listing:
     has_address: bool
     address: str | None
     point: tuple[float, float, float] | None
+    is_uncertain: bool
     forms: dict[str, list[Form]] = field(default_factory=dict)
     around: dict[str, Keys] = field(default_factory=dict)
 
@@ -89,7 +91,8 @@ def _listing(rows: Sequence[Version], is_generated: bool) -> Listing:
         for kind in AREAS
     }
     address = next((each.address for each in records if len(each.address or "") >= _SHORTEST_ADDRESS), None)
-    position = next(((each.latitude, each.longitude) for each in records if each.latitude is not None), None)
+    placed = next((each for each in records if each.latitude is not None), None)
+    position = None if placed is None else (placed.latitude, placed.longitude)
     return Listing(
         records[0].id,
         (is_generated, min(row.source.origin or row.source.id for row in rows), records[0].id),
@@ -103,4 +106,5 @@ def _listing(rows: Sequence[Version], is_generated: bool) -> Listing:
         any(each.address for each in records),
         address and fold(address),
         position and tuple(in_space(np.array([position]))[0].tolist()),
+        bool(placed and placed.position_error_meters),
     )

@@ -39,8 +39,10 @@ def nearness(one: Listing, other: Listing) -> tuple[Nearness, str]:
     same = {kind: _agree(one, other, kind) for kind in AREAS}
     if (km := km_between(one, other)) is not None:
         reason = f"{km * 1000:.0f} m apart" if km < 1 else f"{km:.1f} km apart"
+        # Beside an uncertain position, a neighbour may seem to be on the spot.
+        is_uncertain = one.is_uncertain != other.is_uncertain
         if km <= _NEAR_KM:
-            return Nearness.SPOT if km <= _SPOT_KM else Nearness.NEAR, reason
+            return Nearness.SPOT if km <= _SPOT_KM and not is_uncertain else Nearness.NEAR, reason
         return Nearness.AT_ODDS if km <= _REGION_KM else Nearness.APART, reason
     # The same city in two provinces is two cities, unless one province is only inferred.
     is_stated = one.within("province") and other.within("province")

@@ -9,7 +9,7 @@ from sightgraph.assemble.cells.positions import angle_in, point_in, settled_orde
 from sightgraph.assemble.columns import Claim, Columns, Layout
 from sightgraph.assemble.layout import looks
 from sightgraph.assemble.layout.claims import borne_out
-from sightgraph.assemble.layout.headings import key, read_heading
+from sightgraph.assemble.layout.headings import TRANSLATED, is_confidential, key, read_heading
 from sightgraph.assemble.layout.looks import FEWEST_FOR_EVIDENCE, Column
 from sightgraph.core.records import Attraction
 from sightgraph.sources.geojson import GEOMETRY
@@ -17,7 +17,6 @@ from sightgraph.sources.table import Table
 
 _EXPORTED = tuple(Attraction("", ("",)).to_dict())
 _DERIVED = ("classes", "sources")
-_TRANSLATED = ("category", "country", "province", "city", "district", "address", "dynasty", "description")
 _HINTED = ("latitude", "longitude", "position", "phone", "description")
 _UNNAMED = re.compile(r"|Unnamed: \d+")
 _PRECISE = re.compile(r"[.,]\d{3}")
@@ -76,13 +75,18 @@ def _hinted(table: Table, columns: Columns, claims: list[Claim]) -> list[Claim]:
     """Headings such as centre_lat or museum_id, whose other words are unknown, have a doubtful claim."""
     claimed, hinted = {claim.position for claim in claims}, []
     for at, heading in enumerate(table.header):
-        fields = set() if at in claimed or _SOMEONE_ELSE.search(key(heading)) else columns.vocabulary.hints(heading)
+        fields = set() if at in claimed or _is_not_the_places(heading) else columns.vocabulary.hints(heading)
         if len(fields) == 1 and (field := fields.pop()) not in columns.chosen:
             # A table's own id comes first in it; later ones refer to other tables.
             is_own_id = field == "id" and not at and len(table.rows) >= FEWEST_FOR_EVIDENCE
             if is_own_id or field in _HINTED:
                 hinted.append(Claim(at, field, doubtful=True, plain=False, language=read_heading(heading).language))
     return hinted
+
+
+def _is_not_the_places(heading: str) -> bool:
+    """Such a column is never guessed to be a field, which would make it public."""
+    return bool(_SOMEONE_ELSE.search(key(heading))) or is_confidential(heading)
 
 
 def _with_partners(claims: list[Claim], columns: Columns) -> list[Claim]:
@@ -99,15 +103,16 @@ def _with_partners(claims: list[Claim], columns: Columns) -> list[Claim]:
 def _infer(layout: Layout, table: Table, columns: Columns, cells: list[Column]) -> None:
     def free() -> list[int]:
         taken = layout.taken()
-        keys = map(key, table.header)
-        return [at for at, each in enumerate(keys) if at not in taken and not _SOMEONE_ELSE.search(each)]
+        return [at for at, each in enumerate(table.header) if at not in taken and not _is_not_the_places(each)]
 
     def lacks(*fields: str) -> bool:
         return all(field not in layout.positions and field not in columns.chosen for field in fields)
 
     rivals = {"position": ("latitude", "longitude"), "opening_hours": ("opens",)}
     for field, fits in _BY_CELLS.items():
-        if lacks(field, *rivals.get(field, ())) and (found := [at for at in free() if fits(cells[at])]):
+        found = [at for at in free() if fits(cells[at])] if lacks(field, *rivals.get(field, ())) else []
+        # Several columns of hours are each for some days or seasons, so none is the place's.
+        if len(found) == 1 or (found and field != "opening_hours"):
             layout.infer(field, found[0])
     if lacks("position", "latitude", "longitude"):
         _infer_coordinates(layout, [at for at in free() if cells[at].plainly(_PRECISE.search)], cells)
@@ -153,7 +158,7 @@ def _join(layout: Layout, table: Table, claims: list[Claim]) -> None:
             layout.joined.setdefault("names", []).append(claim.position)
         elif first and claim.language not in (None, first.language):
             name = f"{claim.field}_{claim.language}"
-            if claim.field in _TRANSLATED and name not in (*layout.renamed.values(), *table.header):
+            if claim.field in TRANSLATED and name not in (*layout.renamed.values(), *table.header):
                 layout.renamed[claim.position] = name
         elif first and claim.field == "category" and not first.plain:
             layout.joined.setdefault("category", []).append(claim.position)

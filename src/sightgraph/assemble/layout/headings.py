@@ -11,14 +11,15 @@ from sightgraph.core.names import fold
 from sightgraph.core.tables import packaged_table
 
 _TABLES: dict[str, dict[str, str]] = packaged_table("sightgraph.assemble", "headers")
+TRANSLATED = ("category", "country", "province", "city", "district", "address", "dynasty", "description")
 _LONGEST = 80
 _SHORTEST_FOR_TYPOS = 6
 
 # Scripts that put no spaces between words: Thai, kana, Han and Hangul.
-_UNSPACED = r"\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
+UNSPACED = r"\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _BREAK = re.compile(
-    rf"[\s_\-–.:*/\\,;'\"()\[\]【】@?·・、\u200b\ufeff]+|(?<=[a-z\d])(?=[{_UNSPACED}])|(?<=[{_UNSPACED}])(?=[a-z\d])"
+    rf"[\s_\-–.:*/\\,;'\"()\[\]【】@?·・、\u200b\ufeff]+|(?<=[a-z\d])(?=[{UNSPACED}])|(?<=[{UNSPACED}])(?=[a-z\d])"
 )
 # Latin and Greek accents, and Arabic vowel signs and hamzas.
 _ACCENTS = re.compile(r"[\u0300-\u036f\u064b-\u0655]")
@@ -70,15 +71,28 @@ def without(parts: list[str], name: str) -> list[str]:
 
 @cache
 def _affixes(name: str) -> re.Pattern[str]:
-    joined = [word for word in listed(name) if re.match(f"[{_UNSPACED}]", word) or (word.isascii() and len(word) > 3)]
+    joined = [word for word in listed(name) if re.match(f"[{UNSPACED}]", word) or (word.isascii() and len(word) > 3)]
     choices = "|".join(sorted(joined, key=len, reverse=True))
     return re.compile(f"^(?:{choices})+|(?:{choices})+$")
+
+
+def is_confidential(heading: str) -> bool:
+    """Whether a word of it speaks of the owner's own business, as in supplier_phone."""
+    parts = words(heading[:_LONGEST])
+    return any(word in parts or (not word.isascii() and word in "".join(parts)) for word in listed("confidential"))
+
+
+@lru_cache(maxsize=4096)
+def translated_field(heading: str) -> str | None:
+    """The field that an extra column such as city_en translates."""
+    field, _, language = heading.rpartition("_")
+    return field if field in TRANSLATED and language in _TABLES["languages"] else None
 
 
 @cache
 def _languages() -> tuple[dict[str, str], re.Pattern[str]]:
     marks = {key(mark): code for code, marks in _TABLES["languages"].items() for mark in marks.split(",")}
-    unspaced = sorted((mark for mark in marks if re.match(f"[{_UNSPACED}]", mark)), key=len, reverse=True)
+    unspaced = sorted((mark for mark in marks if re.match(f"[{UNSPACED}]", mark)), key=len, reverse=True)
     return marks, re.compile("|".join(unspaced))
 
 

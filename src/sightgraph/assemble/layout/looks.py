@@ -19,6 +19,7 @@ FEWEST_FOR_EVIDENCE = 3
 
 is_number = re.compile(r"[+-]?\d[\d.,' ]*").fullmatch
 has_digit = re.compile(r"\d").search
+is_stars = re.compile(r"\d\d?(?:[.,][05]0?)?(?: ?/ ?\d+| ?\D{1,9})?|[★☆]+").fullmatch
 is_clock = re.compile(
     r"\d{1,2}(?:[:：.,h時时시] ?\d{0,2}[分분]?(?::00)?)? ?(?:[ap]\.?m\.?|น\.|uhr)?|\d{4}", re.I
 ).fullmatch
@@ -57,7 +58,7 @@ def is_picture(cell: str) -> bool:
     return _PICTURE.search(cell) is not None
 
 
-def _is_name(cell: str) -> bool:
+def is_name(cell: str) -> bool:
     is_code = " " not in cell and cell.isascii() and has_digit(cell)
     return len(cell) < 80 and not (is_code or is_number(cell) or host(cell) or cell[-1] in ".。")
 
@@ -99,7 +100,7 @@ class Column:
 
     def reads_like_names(self) -> bool:
         is_varied = self.distinct >= 0.7 * len(self.filled) >= 0.4 * len(self.cells)
-        return is_varied and self.mostly(_is_name, 0.8)
+        return is_varied and self.mostly(is_name, 0.8)
 
     def counts_rows(self) -> bool:
         first = self.cells[0] if self.cells else ""

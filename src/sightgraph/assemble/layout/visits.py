@@ -4,8 +4,9 @@ import re
 
 from sightgraph.assemble.columns import Claim, Columns, Layout
 from sightgraph.assemble.layout import looks
-from sightgraph.assemble.layout.headings import key, listed
+from sightgraph.assemble.layout.headings import key, listed, words
 from sightgraph.assemble.layout.looks import Column
+from sightgraph.core.errors import InputError
 from sightgraph.graph.places import Places
 from sightgraph.sources.table import Table
 
@@ -30,6 +31,8 @@ def lay_out_reviews(table: Table, columns: Columns, places: Places) -> Layout:
         return not claim.doubtful or cells[claim.position].mostly(_DOUBTFUL[claim.field], 0.8)
 
     layout = Layout(columns.assign(table.header, columns.claims(table.header, table.second), holds))
+    if "rating" not in (*layout.positions, *columns.chosen, *columns.fixed):
+        _infer_rating(layout, table, columns, cells)
     tests: dict[str, looks.Test] = {
         "attraction": lambda cell: not looks.is_number(cell) and places.matches(cell),
         "time": looks.is_date,
@@ -43,6 +46,26 @@ def lay_out_reviews(table: Table, columns: Columns, places: Places) -> Layout:
             if len(found) == 1:
                 layout.infer(field, found[0])
     return layout
+
+
+def _infer_rating(layout: Layout, table: Table, columns: Columns, cells: list[Column]) -> None:
+    """A rating that went unread would make a like of every review, so a heading need only have a word for it."""
+    found = [
+        at
+        for at, heading in enumerate(table.header)
+        if at not in layout.taken()
+        and "rating" in columns.vocabulary.hints(heading)
+        and listed("not_own_rating").isdisjoint(words(heading))
+        and cells[at].mostly(looks.is_stars, 0.9)
+    ]
+    if len(found) > 1:
+        headings = ", ".join(repr(table.header[at]) for at in found)
+        cause = (
+            f"the rating may be any of {headings}. Name it with --column rating=HEADER, or none with --column rating="
+        )
+        raise InputError.about(table.source, cause)
+    if found:
+        layout.infer("rating", found[0])
 
 
 def possible_users(table: Table, layout: Layout) -> list[int]:

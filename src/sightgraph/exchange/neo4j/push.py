@@ -43,7 +43,7 @@ def push(
     # Training may take minutes, so a wrong password is found first, on a connection that need not outlast it.
     with connected(login, write=True):
         pass
-    contents = Contents.load(folder, graph, users=options.users)
+    contents = Contents.load(folder, graph, users=options.users, private=True)
     vectors = {} if options.vectors is None else load_vectors(options.vectors, model)
     if options.vectors is not None and vectors.keys().isdisjoint(graph.entities):
         raise ConfigError("None of the vectors is of an entity of this project.")

@@ -59,7 +59,7 @@ class ExtractedFact(BaseModel):
 
 
 class Attraction(Card):
-    """What `show` gives, with the file's own columns as further keys."""
+    """What `show` gives, with the file's own columns as further keys: without the token, the published ones."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -79,6 +79,7 @@ class Attraction(Card):
     fame: int | None
     credits: list[str]
     other_ids: list[str]
+    position_error_meters: int | None = Field(description="How far off it may be, if its map's system is unknown.")
     original: dict[str, str] = Field(description="The text of each cell that cleaning changed.")
     unread: dict[str, str] = Field(description="For each unknown field, what the source says of it, if anything.")
     sources: dict[str, str] = Field(description="The source of each value.")
@@ -103,6 +104,7 @@ class Changes(Asked):
     price: Annotated[float, Field(ge=0, le=1e12)] | Name | None = None
     currency: Name | None = None
     opening_hours: Link | None = None
+    closed: bool | None = Field(None, description="Whether it has closed for good.")
     timezone: Name | None = None
     website: Link | None = None
     phone: Name | None = None

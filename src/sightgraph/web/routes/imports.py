@@ -25,7 +25,7 @@ _LONGEST_NAME_BYTES = 200
 
 
 class Upload(Asked):
-    """The options of `sightgraph import`. A file takes the place of an earlier upload of the same name."""
+    """The options of `sightgraph import`. Its rows tell whether a file is a new version of one of its name."""
 
     file: UploadFile
     kind: Kind
@@ -42,6 +42,10 @@ class Upload(Asked):
     mode: Literal["replace", "append"] | None = None
     id_prefix: Name | None = None
     same_ids: bool = False
+    user_prefix: Name | None = None
+    same_users: bool = False
+    publish: list[Name] = Field([], max_length=MOST_LISTED, description="A column to show to visitors.")
+    publish_all: bool = False
     skip_bad_rows: bool = False
     licence: Name | None = None
     attribution: Name | None = None
@@ -115,4 +119,7 @@ def _pairs(field: str, texts: list[str]) -> dict[str, str]:
     pairs = [text.partition("=") for text in texts]
     if not all(name.strip() and equals for name, equals, _ in pairs):
         raise RefusalError(422, f"{field} takes FIELD=TEXT.", field)
-    return {name.strip(): value.strip() for name, _, value in pairs}
+    found = {name.strip(): value.strip() for name, _, value in pairs}
+    if len(found) < len(pairs):
+        raise RefusalError(422, f"{field} names a field twice.", field)
+    return found

@@ -82,7 +82,7 @@ def export_user(request: Request, user: User) -> Json:
 
 @routes.delete("/api/users/{user:path}", response_model=Deleted)
 def erase_user(request: Request, user: User) -> Json:
-    """Delete a user from every source and from the graph. Train again to clear the model files too."""
+    """Delete a user from every source, from the graph and from the models."""
     with service_of(request).editing():
         deleted = view_of(request).erase_user(user)
     return Json({"deleted": deleted})

@@ -1,0 +1,177 @@
+"""Opening hours that a file spreads over a column or a row for each day or season, joined into one cell."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from sightgraph.assemble.columns import Columns
+from sightgraph.assemble.layout import looks
+from sightgraph.assemble.layout.day_headings import days_in
+from sightgraph.assemble.layout.headings import key, listed
+from sightgraph.assemble.layout.looks import Column
+from sightgraph.sources.table import Table
+from sightgraph.text.parse.hours import weekday_of
+
+_DAYS = "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"
+_CLOCK = re.compile(r"(\d\d?)(?:[:.,]?(\d\d)(?::00)?|[.,]([03]))?")
+_WORD = re.compile(r"[^\W\dapmhto]", re.IGNORECASE)
+_LONGEST_DAY = 30
+
+Cells = Sequence[str]
+
+
+class _Week(NamedTuple):
+    """`text` gives a row's hours from the columns at `positions`."""
+
+    positions: list[int]
+    text: Callable[[Cells], str]
+
+
+def with_week_joined(table: Table, columns: Columns) -> tuple[Table, Columns]:
+    """The hours then stand in the first of their columns, as "Monday: ...; Tuesday: ...", and the others are empty."""
+    if {"opening_hours", "opens"} & columns.chosen.keys():
+        return table, columns
+    cells = [Column(table, at) for at in range(len(table.header))]
+    pairs = _pairs(cells)
+    week = _by_heading(table, columns, cells) or (_by_pairs(pairs) if pairs else _by_season(table, columns, cells))
+    if week is None:
+        return table, columns
+    first, *others = sorted(week.positions)
+    width, rows = len(table.header), []
+    joined: dict[tuple[str, ...], list[str]] = {}
+    ignored = [*week.positions, *(at for at, each in enumerate(table.header) if key(each) in listed("bookkeeping"))]
+    for number, row in (each for each in table.rows if each[1] != table.header):
+        row = row + [""] * (width - len(row))
+        text, rest = week.text(row), tuple("" if at in ignored else cell for at, cell in enumerate(row))
+        # With one pair of columns, each row is one day of a place.
+        if len(pairs) == 1 and rest in joined:
+            joined[rest][first] += f"; {text}"
+            continue
+        row[first] = text
+        rows.append((number, joined.setdefault(rest, row) if len(pairs) == 1 else row))
+    # A lone weekday beside the hours may as well be the day on which it is closed.
+    if len(pairs) == 1 and week.positions == pairs[0] and len(rows) == len(table.rows):
+        return table, columns
+    header = list(table.header)
+    header[first] = " to ".join(dict.fromkeys([header[first], header[max(week.positions)]]))
+    table = replace(table, header=header, rows=rows).without_columns(others)
+    return table, replace(columns, chosen={**columns.chosen, "opening_hours": header[first]})
+
+
+def span(opens: str, closes: str) -> str:
+    """A spreadsheet makes 8.3 of 8.30, and 08:30:00 of 8:30. A word such as "closed" may stand in either cell."""
+    if not looks.has_digit(opens + closes):
+        return opens or closes
+    times = ((cell, _CLOCK.fullmatch(cell)) for cell in (opens, closes))
+    return "-".join(f"{found[1]:0>2}:{found[2] or found[3] or '':0<2}" if found else cell for cell, found in times)
+
+
+def _hours(row: Cells, positions: Sequence[int]) -> str:
+    """From one column, or from those of opening and closing."""
+    return row[positions[0]] if len(positions) == 1 else span(row[positions[0]], row[positions[1]])
+
+
+def _has_times(column: Column) -> bool:
+    return column.mostly(looks.has_hours, 0.2)
+
+
+def _has_clocks(column: Column) -> bool:
+    return column.mostly(lambda cell: looks.is_clock(cell) and not looks.flag(cell) and cell != "0", 0.2)
+
+
+def _pairs(cells: Sequence[Column]) -> list[list[int]]:
+    """Each column of weekdays, with the column or two of hours that follow it."""
+    found = []
+    for at in (at for at, column in enumerate(cells) if column.mostly(lambda cell: _day(cell) is not None, 0.9)):
+        after = cells[at + 1 : at + 3]
+        if len(after) == 2 and all(map(_has_clocks, after)):
+            found.append([at, at + 1, at + 2])
+        elif after:
+            found.append([at, at + 1])
+    return found if any(len(each) == 3 or _has_times(cells[each[1]]) for each in found) else []
+
+
+def _day(cell: str) -> int | None:
+    return weekday_of(cell) if len(cell) <= _LONGEST_DAY else None
+
+
+def _by_pairs(pairs: list[list[int]]) -> _Week:
+    def text(row: Cells) -> str:
+        days = ((_day(row[day]), _hours(row, hours)) for day, *hours in pairs)
+        return "; ".join(f"{_DAYS[day]}: {hours or '?'}" for day, hours in days if day is not None)
+
+    return _Week([at for each in pairs for at in each], text)
+
+
+def _by_heading(table: Table, columns: Columns, cells: Sequence[Column]) -> _Week | None:
+    """A day that has no column has the hours of the file's general column, or else unknown ones."""
+    headed = {at: found for at, heading in enumerate(table.header) if (found := days_in(heading))}
+    if not headed:
+        return None
+    others = ["" if at in headed else heading for at, heading in enumerate(table.header)]
+    general = _general(others, columns, cells)
+    by_rest: dict[str, dict[tuple[int, ...], int]] = defaultdict(dict)
+    for at, (days, rest, _) in headed.items():
+        by_rest[rest].setdefault(days, at)
+
+    def headed_as(field: str, test: Callable[[Column], bool]) -> dict[tuple[int, ...], int]:
+        alike = (own for rest, own in by_rest.items() if _may_mean(rest, field, columns))
+        return {days: at for own in alike if any(test(cells[at]) for at in own.values()) for days, at in own.items()}
+
+    opens, closes = headed_as("opens", _has_clocks), headed_as("closes", _has_clocks)
+    daily = {days: [opens[days], closes[days]] for days in opens if closes.get(days, opens[days]) != opens[days]}
+    daily = daily or {days: [at] for days, at in headed_as("opening_hours", _has_times).items()}
+    flags = headed_as("opening_hours", lambda column: column.mostly(lambda cell: looks.flag(cell) is not None))
+    is_flagged = not daily and bool(general) and len(flags) > 1
+    daily = {days: [at] for days, at in flags.items()} if is_flagged else daily
+    # An abbreviation such as min or sun has other meanings, and counts only beside another.
+    if not daily or (len(daily) == 1 and headed[next(iter(daily.values()))[0]].is_short):
+        return None
+    of_day = {day: daily[days] for days in sorted(daily, key=len, reverse=True) for day in days}
+
+    def text(row: Cells) -> str:
+        usual = _hours(row, general) if general else ""
+        own = {day: _hours(row, positions) for day, positions in sorted(of_day.items())}
+        if not any(own.values()):
+            return usual
+        if is_flagged:
+            own = {day: {True: usual, False: "closed", None: ""}[looks.flag(cell)] for day, cell in own.items()}
+        elif not _WORD.search(usual):
+            own = {day: own.get(day) or usual for day in range(7)}
+        elif not all(map(own.get, range(7))):
+            return "; ".join([usual, *(f"{_DAYS[day]}: {hours}" for day, hours in own.items() if hours)])
+        return "; ".join(f"{name}: {own.get(day) or '?'}" for day, name in enumerate(_DAYS))
+
+    return _Week([*general, *(at for positions in daily.values() for at in positions)], text)
+
+
+def _by_season(table: Table, columns: Columns, cells: Sequence[Column]) -> _Week | None:
+    """Each cell follows its season's name, unless another column has the hours of the whole year."""
+    seasons = {
+        at: season
+        for at, heading in enumerate(table.header)
+        for season in sorted(listed("seasons"), key=len)
+        if season in key(heading) and _has_times(cells[at])
+    }
+    if not seasons or _general(["" if at in seasons else each for at, each in enumerate(table.header)], columns, cells):
+        return None
+    names = {at: season.replace("season", " season") for at, season in seasons.items()}
+    return _Week(list(names), lambda row: "; ".join(f"{name}: {row[at]}" for at, name in names.items() if row[at]))
+
+
+def _general(header: list[str], columns: Columns, cells: Sequence[Column]) -> list[int]:
+    """The column of the usual hours, or those of the usual opening and closing."""
+    tests = {"opening_hours": _has_times, "opens": _has_clocks, "closes": _has_clocks}
+    claims = [claim for claim in columns.claims(header) if claim.field in tests]
+    found = columns.assign(header, claims, lambda claim: tests[claim.field](cells[claim.position]))
+    fields = ("opening_hours",) if "opening_hours" in found else ("opens", "closes")
+    return [found[field] for field in fields] if found.keys() >= set(fields) else []
+
+
+def _may_mean(rest: str, field: str, columns: Columns) -> bool:
+    """Whether a heading, less its days, suits the field. Hours may be under any words that are not another field's."""
+    meant = {each.field for each in columns.vocabulary.meanings(rest)} or columns.vocabulary.hints(rest)
+    meant |= {end for end in ("opens", "closes") if not listed(end).isdisjoint(rest.split())}
+    return field in meant or (field == "opening_hours" and not meant - {"opens", "business_status", "in_business"})
