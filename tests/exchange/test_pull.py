@@ -60,6 +60,14 @@ def test_a_second_pull_replaces_the_first(small, cypher, copy):
     assert records(copy) == records(small)
 
 
+def test_the_columns_of_a_mirror_that_names_none_as_published_stay_private(small, cypher, copy):
+    small.push_neo4j()
+    cypher("MATCH (m:SightgraphMirror) REMOVE m.published")
+    copy.pull_neo4j()
+    assert copy.show("1").extra == {"grade": "5A"}
+    assert "5A" not in str(copy.export("triples"))
+
+
 def test_obvious_labels_need_no_mapping(project, cypher, cli):
     cypher(OBVIOUS, vector=[0.5] * 20)
     outcome = cli("neo4j", "pull", "--format", "json")

@@ -174,3 +174,14 @@ def test_an_assistant_gets_the_public_view(twins):
     told = json.dumps(_Tools(LiveProject(Project(twins[0].path))).recommend(like=(X,), k=50))
     assert "liked both" not in told
     assert "by 2 travellers" not in told
+
+
+def test_a_column_that_was_not_published_needs_the_token(project, serving):
+    project.import_attractions([each | {"commission": "22%", "mood": "Dreamy"} for each in PLACES], publish="mood")
+    paths = "attractions/p01", "recommendations?like=p01", "related?place=p01", "graph/neighbours?entity=p01"
+    with serving(project) as server:
+        seen = "".join(server.visitor.get(f"/api/{path}").raise_for_status().text for path in paths)
+        for question in "What is the commission of Sight bx?", "Tell me about Sight bx":
+            seen += str(server.visitor.post("/api/ask", json={"question": question}).json()["facts"])
+        assert ("Dreamy" in seen, "22%" in seen, "commission" in seen) == (True, False, False)
+        assert server.owner.get("/api/attractions/p01").json()["commission"] == "22%"

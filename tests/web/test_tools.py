@@ -101,6 +101,12 @@ def test_recommend_gives_the_public_list_with_reasons(call, sample):
     assert data(call("recommend"))["fallback"]
 
 
+def test_facts_leave_out_the_columns_that_were_not_published(project):
+    project.import_attractions([{"name": "Rose Garden", "commission": "22%", "mood": "Dreamy"}], publish="mood")
+    facts = str(data(call_here(project, "facts", place="Rose Garden")))
+    assert ("Dreamy" in facts, "commission" in facts) == (True, False)
+
+
 def test_ask_answers_and_follows_up(call):
     answer = data(call("ask", question="How much is the Xi'an Bell Tower?"))
     assert answer["facts"][0][:2] == ["xian-bell-tower", "price"]

@@ -1,12 +1,19 @@
 """A mirror that a push wrote, read back as the rows of an export."""
 
+from collections.abc import Mapping
+from typing import Any
+
+from sightgraph.core.names import fold, split_values
 from sightgraph.core.progress import Progress
+from sightgraph.core.records import Attraction
 from sightgraph.exchange.contents import NOBODY, headed
 from sightgraph.exchange.neo4j.mirror import EDGES, NODES
 from sightgraph.exchange.neo4j.naming import MIRROR, RETIRED
 from sightgraph.exchange.neo4j.server import Server
 from sightgraph.exchange.neo4j.tables import Tables
 from sightgraph.graph.ontology import ALSO_CALLED, ATTRACTION, USER, VISITED
+
+_FIELDS = set(Attraction("", ("",)).to_dict())
 
 
 def mirrors(server: Server) -> dict[str, bool]:
@@ -17,12 +24,14 @@ def mirrors(server: Server) -> dict[str, bool]:
 def read_mirror(server: Server, name: str, progress: Progress) -> Tables:
     """Only what the push wrote is read, not the properties and relationships that others added."""
     tables, nodes = Tables([], [], [], {}, {}), {}
+    rows: dict[str, dict[str, Any]] = {}
     ((total,),) = server.read(f"{NODES} RETURN count(n)", name=name)
     query = f"{NODES} WHERE NOT n:{RETIRED} RETURN n {{.*, embedding: null}} ORDER BY n.id"
     for done, (found,) in enumerate(server.read(query, name=name)):
         nodes[found["id"]] = found["kind"], found.get("name")
         if found["kind"] == ATTRACTION:
             values = headed({field: found.get(field) for field in found["_fields"]})
+            rows[found["id"]] = values
             # By these two columns the import knows an export.
             tables.attractions.append({"original": "{}", "sources": "{}"} | values)
         else:
@@ -39,9 +48,18 @@ def read_mirror(server: Server, name: str, progress: Progress) -> Tables:
         for relation, tail, found in edges:
             if relation == VISITED and kind in (USER, NOBODY) and nodes[tail][0] == ATTRACTION:
                 tables.reviews.append({"user": label if kind == USER else None, "attraction": tail} | headed(found))
-            else:
+            elif not _is_from_column(rows.get(head, {}), relation, nodes[tail]):
                 tables.triples.append(_triple(head, relation, tail))
-    return tables
+    ((published,),) = server.read(f"MATCH (m:{MIRROR} {{name: $name}}) RETURN m.published", name=name)
+    headings = {heading for row in tables.attractions for heading in row}
+    return tables._replace(published=tuple(each for each in published or () if each in headings - _FIELDS))
+
+
+def _is_from_column(row: Mapping[str, Any], relation: str, tail: tuple[str, str]) -> bool:
+    """Stored as a triple, such a fact would stay public though its column was not."""
+    (kind, label), cell = tail, row.get(relation)
+    is_own = kind == relation and relation not in _FIELDS and isinstance(cell, str)
+    return is_own and fold(label) in map(fold, split_values(str(cell)))
 
 
 def _triple(head: str, relation: str, tail: str) -> dict[str, str]:

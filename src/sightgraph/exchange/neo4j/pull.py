@@ -40,10 +40,11 @@ def pull(folder: Path, options: PullOptions, run_import: Importer, progress: Pro
     if not tables.attractions:
         raise Neo4jError("The database has no attraction to pull.")
     scale = options.rating_scale
-    own = {"columns": tables.columns, "crs": options.crs, "same_ids": options.same_ids}
+    own = {"columns": tables.columns, "crs": options.crs, "same_ids": options.same_ids, "publish": tables.published}
     take("attractions", tables.attractions, rating_scale=scale, **own)
     try:
-        take("reviews", tables.reviews, rating_scale=scale, columns=tables.review_columns if tables.reviews else {})
+        columns = tables.review_columns if tables.reviews else {}
+        take("reviews", tables.reviews, rating_scale=scale, columns=columns)
         facts = tables.triples
         take("triples", facts if mirror is None else _underived(folder, f"{source} triples", facts, options.id_prefix))
     except BaseException:

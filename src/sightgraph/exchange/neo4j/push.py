@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from sightgraph.assemble.publishing import own_columns
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.model import TrainedModel
 from sightgraph.core.names import counted
@@ -44,6 +45,8 @@ def push(
     with connected(login, write=True):
         pass
     contents = Contents.load(folder, graph, users=options.users, private=True)
+    columns = own_columns(folder)
+    published = sorted({each.column for each in columns} - {each.column for each in columns if not each.public})
     vectors = {} if options.vectors is None else load_vectors(options.vectors, model)
     if options.vectors is not None and vectors.keys().isdisjoint(graph.entities):
         raise ConfigError("None of the vectors is of an entity of this project.")
@@ -57,7 +60,8 @@ def push(
             nodes, written, stale = mirror.write_nodes(contents.nodes(), vectors)
             edges, created, dropped = mirror.write_edges(contents.edges())
             deleted, retired = mirror.remove_nodes(stale)
-            server.write(f"MATCH (m:{MIRROR} {{name: $name}}) SET m.complete = true", name=name)
+            query = f"MATCH (m:{MIRROR} {{name: $name}}) SET m.complete = true, m.published = $published"
+            server.write(query, name=name, published=published)
         except BaseException:
             log.warning("The push did not finish, and the mirror may be partly old. The next push completes it.")
             raise
