@@ -55,3 +55,11 @@ def test_a_neighbour_is_not_fused_for_standing_on_an_uncertain_spot(project, wri
     project.import_attractions(write("a.csv", "name,lat,lon\n云岭寺,34.26,108.94"), crs="wgs84")
     project.import_attractions(write("b.csv", "name,lat,lon\nGreen Dragon Temple,34.2601,108.94"))
     assert project.stats()["attractions"] == 2
+
+
+def test_an_exports_certain_positions_are_not_shifted_with_its_uncertain_ones(project, write):
+    project.import_attractions(write("a.csv", table(STATED)))
+    project.import_attractions([{"name": "Gold Hall", "lat": 34.1, "lon": 108.8}], crs="wgs84")
+    (other := Project("other")).import_attractions(write("b.csv", table(true_points("gcj02"))), crs="wgs84")
+    other.import_attractions(project.export("attractions"))
+    assert other.show("Gold Hall").longitude == 108.8

@@ -96,6 +96,14 @@ def test_a_review_goes_to_the_catalogue_that_its_name_and_city_show(two_cities, 
     assert reviewed(two_cities) == [("a", "rome-1"), ("b", "rome-3"), ("c", "rome-2"), ("d", "1"), ("e", "2")]
 
 
+def test_a_reviewers_city_moves_no_review(two_cities, write):
+    header = "user,attraction,city\nann,2,Paris\ngio,1,Rome\n"
+    with pytest.raises(InputError, match="places' cities or the reviewers'"):
+        two_cities.import_reviews(write("r.csv", header))
+    two_cities.import_reviews(write("r.csv", header + "kim,1,Seoul"))
+    assert reviewed(two_cities) == [("ann", "2"), ("gio", "1"), ("kim", "1")]
+
+
 def test_a_name_that_two_catalogues_have_follows_the_rest_of_the_file(two_cities, write):
     two_cities.import_reviews(write("r.csv", "user,attraction,name\na,1,Colosseum\nb,2,Cathedral"))
     assert reviewed(two_cities) == [("a", "rome-1"), ("b", "rome-2")]

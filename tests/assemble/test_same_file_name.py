@@ -34,9 +34,24 @@ def test_each_days_anonymous_ratings_add_to_the_last(fill, write, header, patter
     assert project.stats()["reviews"] == 3 * count
 
 
+def test_stock_comments_do_not_make_one_days_ratings_a_version_of_the_last(fill, write):
+    project = fill(PLACES)
+    for day in range(3):
+        rows = [f"{row},{['Great', 'Good', ''][at % 3]}" for at, row in enumerate(ratings(day, 100))]
+        project.import_reviews(write("today.csv", table("attraction,rating,comment", rows)))
+    assert project.stats()["reviews"] == 300
+
+
+def test_a_quiet_day_neither_blocks_nor_swallows_a_later_one(fill, write):
+    project = fill(PLACES)
+    for rows in ["1,5"], ratings(0, 25), ["1,5"], ratings(1, 25):
+        project.import_reviews(write("today.csv", table("attraction,rating", rows)))
+    assert project.stats()["reviews"] == 52
+
+
 def test_a_growing_file_of_anonymous_ratings_counts_each_once(fill, write):
     project, rows = fill(PLACES), ratings(0, 30)
-    for kept in rows[10:15], rows[10:], rows:
+    for kept in rows[10:14], rows[10:20], rows[10:], rows:
         project.import_reviews(write("all.csv", table("attraction,rating", kept)))
     assert project.stats()["reviews"] == 30
 

@@ -7,6 +7,7 @@ from typing import cast, get_args
 
 import numpy as np
 
+from sightgraph.assemble.layout.looks import evenly
 from sightgraph.assemble.reading import ReadFile
 from sightgraph.core.geo import Crs, haversine_km, to_wgs84
 from sightgraph.core.names import counted, fold
@@ -16,6 +17,11 @@ from sightgraph.store.store import Store
 
 _SAME_PLACE_KM, _AGREES_KM, _COINCIDES_KM = 3.0, 0.15, 0.05
 _SAMPLE = 500
+_UNSETTLED = (
+    "nothing shows which map the positions in China come from, so those of {rows} count as uncertain by some 500 m. "
+    "To settle it, pass --crs wgs84 (GPS, OpenStreetMap), --crs gcj02 (Amap, Tencent, Ctrip, Google) or --crs bd09 "
+    "(Baidu, Qunar)."
+)
 
 Landmarks = dict[str, list[tuple[float, float]]]
 """The certain positions of the places of each folded name."""
@@ -30,20 +36,18 @@ def with_settled_datum(store: Store, files: Sequence[ReadFile]) -> list[ReadFile
     settled, told = [], []
     for file, own in zip(files, rows, strict=True):
         notes, unsure = Notes(), [each for each in own if each.position_error_meters]
-        crs, witnesses = _vote(unsure[:: len(unsure) // _SAMPLE + 1], landmarks)
+        # An export states each row's own uncertainty, and its rows may be from several maps.
+        is_export = "position_error_meters" in file.mapping
+        crs, witnesses = (None, 0) if is_export else _vote(evenly(unsure, _SAMPLE), landmarks)
         if crs:
             reason = f"{crs}, as shown by {counted(witnesses, 'known place')}"
             file = file._replace(
                 records=[_converted(each, crs) for each in own], mapping={**file.mapping, "crs": reason}
             )
-            notes.add(f"the positions are in {crs}, as the places show that the project knows.")
-        for _ in () if crs else unsure:
-            notes.add(
-                "nothing shows which map the positions in China come from, so those of {rows} count as uncertain by "
-                "some 500 m. To settle it, pass --crs wgs84 (GPS, OpenStreetMap), --crs gcj02 (Amap, Tencent, Ctrip, "
-                "Google) or --crs bd09 (Baidu, Qunar).",
-                warn=True,
-            )
+            notes.add(f"the positions are in {crs}, judging by places that the project knows.")
+        elif not is_export:
+            for _ in unsure:
+                notes.add(_UNSETTLED, warn=True)
         settled.append(file)
         told.append((file.name, notes))
     tell(told)

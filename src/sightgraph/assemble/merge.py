@@ -78,8 +78,9 @@ def overlay(rows: Iterable[Version]) -> Attraction:
             for held in values, sources:
                 held.pop("position_error_meters", None)
         if "price" in known:
-            for held in () if _is_priced_in(attraction, values.get("currency")) else (values, original, sources):
-                held.pop("currency", None)
+            if not _is_priced_in(attraction, values.get("currency")):
+                for held in values, original, sources:
+                    held.pop("currency", None)
         elif "price" in values and "currency" in values:
             known.pop("currency", None)
         values |= known

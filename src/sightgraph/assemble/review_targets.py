@@ -106,8 +106,8 @@ def checked_finder(rows: Rows, options: ImportOptions, places: Targets) -> Finde
     plain = finder(places, "attraction", options.id_prefix)
     prefixes = [options.id_prefix] if options.id_prefix else places.prefixes
     name_column = _name_column(rows, places)
-    city_column = next((each for each in rows.other_columns() if _is_heading("attractions", "city", each)), "")
-    if options.same_ids or not (name_column or (city_column and len(prefixes) > 1)):
+    city_column = _city_column(rows, places, prefixes) if len(prefixes) > 1 else ""
+    if options.same_ids or not (name_column or city_column):
         return plain
 
     @cache
@@ -117,9 +117,9 @@ def checked_finder(rows: Rows, options: ImportOptions, places: Targets) -> Finde
         def merit(match: _Match) -> tuple[float, bool]:
             return match.agreement, bool(city) and area_key(city) == area_key(places.cities[match.attraction] or "")
 
-        indices = ((each, places.by_id.get(each + place, places.by_id.get(each + _whole(place)))) for each in prefixes)
         found = [
-            _Match(each, at, places.likeness(at, name) if name else None) for each, at in indices if at is not None
+            _Match(prefix, index, places.likeness(index, name) if name else None)
+            for prefix, index in _under_prefixes(places, place, prefixes).items()
         ]
         found = [each for each in found if each.prefix == prefixes[0] or any(merit(each))]
         return [each for each in found if merit(each) == max(map(merit, found))]
@@ -129,6 +129,12 @@ def checked_finder(rows: Rows, options: ImportOptions, places: Targets) -> Finde
     )
     settled = [found[0] for each in looks.evenly(list(clues), _SAMPLE) if len(found := best_matches(*each)) == 1]
     votes = Counter(each.prefix for each in settled)
+    if len(votes) > 1 and not name_column:
+        cause = (
+            f"several catalogues have these ids, and the column {city_column!r} may be the places' cities or the "
+            "reviewers'. Import each catalogue's reviews apart, with its --id-prefix or else with --same-ids"
+        )
+        raise InputError.about(rows.source, cause)
     mostly_disagree = sum(each.disagrees for each in settled) > sum(bool(each.agreement) for each in settled)
 
     def find(row: Row) -> int:
@@ -143,6 +149,22 @@ def checked_finder(rows: Rows, options: ImportOptions, places: Targets) -> Finde
         return match.attraction
 
     return find
+
+
+def _under_prefixes(places: Targets, place: str, prefixes: Sequence[str]) -> dict[str, int]:
+    """The attraction that has this id under each prefix."""
+    ids = ((prefix, prefix + each) for each in (_whole(place), place) for prefix in prefixes)
+    return {prefix: places.by_id[each] for prefix, each in ids if each in places.by_id}
+
+
+def _city_column(rows: Rows, places: Targets, prefixes: Sequence[str]) -> str:
+    """The heading of a column of cities, unless one of those is no city of its row's id, and so the reviewer's."""
+    heading = next((each for each in rows.other_columns() if _is_heading("attractions", "city", each)), "")
+    for place, city in set(zip(rows.column("attraction"), rows.other_column(heading), strict=True)):
+        cities = {area_key(places.cities[at] or "") for at in _under_prefixes(places, place, prefixes).values()}
+        if city and cities and area_key(city) not in cities:
+            return ""
+    return heading
 
 
 def _name_column(rows: Rows, places: Targets) -> str:

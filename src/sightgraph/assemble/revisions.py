@@ -13,6 +13,8 @@ Identity = tuple[object, ...]
 Clue = tuple[str, str]
 """A field and its text, by which a bad row's stored version is known."""
 
+FEWEST_TELLING = 10
+"""So many bare ratings in the same order are no chance."""
 _MOST_ALIGNED = 2_000
 
 
@@ -29,30 +31,54 @@ class Comparison(NamedTuple):
     is_revision: bool | None
 
 
-def compare(
-    stored: Mapping[int, Record], rows: Sequence[Record], skipped: Collection[Clue] = (), *, forced: bool = False
-) -> Comparison:
-    """Unless `forced`, a window that has moved on, such as "the last 7 days", says nothing of the time before it."""
-    present, times = Counter(map(identity, rows)), [] if forced else _times(rows)
-    start, end = min(times, default=0), max(times, default=0)
-    has_moved_on = times and end > max(_times(stored.values()), default=end)
-    aged, dropped, held, matched, comparable = [], [], [], [], []
-    for number, record in stored.items():
-        if present[key := identity(record)]:
-            # Equal rows without a user are as many reviews as there are rows.
-            present[key] -= _is_anonymous(record)
-            matched.append(record)
-        elif has_moved_on and any(time < start for time in _times([record])):
-            aged.append(number)
-            continue
-        elif skipped and any(clue in skipped for clue in _clues(record)):
-            held.append(record)
-            continue
-        else:
-            dropped.append(number)
-        comparable.append(record)
-    has_half = bool(matched or held) and len(dropped) <= len(matched) + len(held)
-    return Comparison(stored, aged, dropped, held, has_half and _is_no_accident(comparable, matched, rows))
+class NewRows:
+    """A file's rows, to be compared with any number of sources. `skipped` are the clues of its bad rows.
+
+    Unless `forced`, a window that has moved on, such as "the last 7 days", says nothing of the time before it.
+    """
+
+    def __init__(self, rows: Sequence[Record], skipped: Collection[Clue] = (), *, forced: bool = False) -> None:
+        self._identities, self._skipped = list(map(identity, rows)), skipped
+        self._counts, self._comments = Counter(self._identities), _comments(rows)
+        self._times = [] if forced else sorted(_times(rows))
+
+    def compare(self, stored: Mapping[int, Record]) -> Comparison:
+        has_moved_on = self._times and self._times[-1] > max(_times(stored.values()), default=self._times[-1])
+        aged, dropped, held, matched, comparable = [], [], [], [], []
+        used: Counter[Identity] = Counter()
+        for number, record in stored.items():
+            key = identity(record)
+            if self._counts[key] > used[key]:
+                # Equal rows without a user are as many reviews as there are rows.
+                if is_anonymous(record):
+                    used[key] += 1
+                matched.append(record)
+            elif has_moved_on and any(time < self._times[0] for time in _times([record])):
+                aged.append(number)
+                continue
+            elif self._skipped and any(clue in self._skipped for clue in _clues(record)):
+                held.append(record)
+                continue
+            else:
+                dropped.append(number)
+            comparable.append(record)
+        has_half = bool(matched or held) and len(dropped) <= len(matched) + len(held)
+        return Comparison(stored, aged, dropped, held, has_half and self._is_no_accident(comparable, matched))
+
+    def _is_no_accident(self, stored: list[Record], matched: list[Record]) -> bool | None:
+        """Any two days' anonymous ratings have rows in common, so those count only by their dates or their order."""
+        comments = _comments(stored)
+        rare = {text for text, count in comments.items() if count == 1 == self._comments[text]}
+        if 4 * sum(_is_distinctive(each, rare) for each in matched) >= len(stored) or len(set(_times(matched))) > 1:
+            return True
+        before, now = list(map(identity, stored)), self._identities
+        # A large file holds any handful of ratings.
+        if len(before) < FEWEST_TELLING and len(now) > 3 * len(before):
+            return False
+        if len(set(before)) > 1 and before in (now[: len(before)], now[-len(before) :]):
+            return True
+        in_order = LCSseq.similarity(before[:_MOST_ALIGNED], now[:_MOST_ALIGNED]) / len(before[:_MOST_ALIGNED])
+        return None if in_order >= 0.9 or len(matched) == len(stored) else False
 
 
 def identity(record: Record) -> Identity:
@@ -64,26 +90,24 @@ def identity(record: Record) -> Identity:
     return record
 
 
-def _is_no_accident(stored: list[Record], matched: list[Record], rows: Sequence[Record]) -> bool | None:
-    """Any two days' anonymous ratings have rows in common, so those count only by their dates or their order."""
-    if 4 * sum(map(_is_distinctive, matched)) >= len(stored) or len(set(_times(matched))) > 1:
-        return True
-    before, now = list(map(identity, stored)), list(map(identity, rows))
-    if len(set(before)) > 1 and before in (now[: len(before)], now[-len(before) :]):
-        return True
-    is_edited = LCSseq.similarity(before[:_MOST_ALIGNED], now[:_MOST_ALIGNED]) >= 0.9 * len(before[:_MOST_ALIGNED])
-    return None if is_edited or len(matched) == len(stored) else False
-
-
-def _is_anonymous(record: Record) -> bool:
+def is_anonymous(record: Record) -> bool:
     return isinstance(record, Review) and record.user == ANONYMOUS
 
 
-def _is_distinctive(record: Record) -> bool:
-    """Whether it has a user, a comment or a time of day."""
+def may_recur(records: Collection[Record]) -> bool:
+    """Whether these are so few bare ratings that another day could bring the very same."""
+    return len(records) < FEWEST_TELLING and not any(_is_distinctive(each, _comments(records)) for each in records)
+
+
+def _is_distinctive(record: Record, rare_comments: Collection[str]) -> bool:
+    """Whether it has a user, a time of day or one of these comments."""
     if not isinstance(record, Review):
         return True
-    return bool(record.user or record.comment or (record.time and "T00:00:00" not in record.time))
+    return bool(record.user or record.comment in rare_comments or (record.time and "T00:00:00" not in record.time))
+
+
+def _comments(records: Iterable[Record]) -> Counter[str]:
+    return Counter(each.comment for each in records if isinstance(each, Review) and each.comment and not each.user)
 
 
 def _clues(record: Record) -> list[Clue]:

@@ -78,7 +78,8 @@ class Rows:
         # A JSON file or frame with no rows has no header to check.
         if (missing := columns.missing(layout.positions)) and (table.header or table.rows):
             wanted = ", ".join(repr(columns.chosen.get(name) or name) for name in missing)
-            seen = ", ".join(self._label(at)[:40] for at in range(min(len(table.header), 30)))
+            named = [at for at, heading in enumerate(table.header) if heading or any(table.column(at))]
+            seen = ", ".join(self._label(at)[:40] for at in named[:30])
             raise InputError.about(self.source, f"no column for {wanted} among: {seen}. {advice()}")
         self._extra = self._name_other_columns()
 

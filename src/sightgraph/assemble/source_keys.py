@@ -13,16 +13,15 @@ from sightgraph.assemble.ids import is_generated, versions_by_id
 from sightgraph.assemble.layout.looks import evenly
 from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.reading import ReadFile
-from sightgraph.assemble.revisions import compare
+from sightgraph.assemble.revisions import FEWEST_TELLING, NewRows, is_anonymous
 from sightgraph.core.errors import InputError
 from sightgraph.core.names import fold
-from sightgraph.core.records import ANONYMOUS, Attraction, Kind, Review
+from sightgraph.core.records import Attraction, Kind
 from sightgraph.sources.table import cell_text
 from sightgraph.store.store import Source, Store
 
 _NUMBER = re.compile(r" #\d+$")
 _MOST_NAMESAKES = 24
-_FEWEST_FOR_A_COPY = 10
 _SAMPLE, _SHORT = 200, 5
 _AREAS = "country", "province", "city", "district", "currency", "position_error_meters"
 
@@ -79,13 +78,14 @@ def _key_of_rows(
     store: Store, file: ReadFile, sources: list[Source], own: dict[str, list[Source]], moved: dict[str, list[Source]]
 ) -> str | None:
     """For reviews and triples, whose batches need no fusion and so may all share a key."""
+    rows = NewRows(file.records if moved else ())
     for key, parts in moved.items():
-        if any(compare(store.records(each), file.records).is_revision is not False for each in parts):
+        if any(rows.compare(store.records(each)).is_revision is not False for each in parts):
             return key
     # A copy's other rows merge with the original's, but anonymous ones would count twice.
-    if not own and any(isinstance(each, Review) and each.user == ANONYMOUS for each in file.records):
+    if not own and any(map(is_anonymous, file.records)):
         for each in (each for each in sources if each.rows == len(file.records) and not each.retired):
-            is_telling = each.rows >= _FEWEST_FOR_A_COPY or str(each.key).rpartition("/")[2] == file.name
+            is_telling = each.rows >= FEWEST_TELLING or str(each.key).rpartition("/")[2] == file.name
             if is_telling and list(store.records(each).values()) == list(file.records):
                 return each.key
     return file.key
@@ -95,21 +95,22 @@ def _overlap(store: Store, sources: list[Source], rows: Sequence[Attraction], pr
     stored, named = versions_by_id(store, sources), defaultdict(list)
     for versions in stored.values():
         named[fold(versions[-1].name)].append(versions[-1])
-    by_id, by_name, has_namesakes = [], [], False
-    for row in rows:
-        if row.id in stored:
-            by_id += [] if is_other_place(row, stored[row.id]) else [(row, stored[row.id][-1])]
-            continue
+    by_id = [row for row in rows if row.id in stored and not is_other_place(row, stored[row.id])]
+    pairs, shared, has_namesakes = [(row, stored[row.id][-1]) for row in by_id], len(by_id), False
+    for row in (each for each in rows if each.id not in stored):
         namesakes = named.get(fold(row.name), [])
-        there = [each for each in namesakes[:_MOST_NAMESAKES] if not is_elsewhere(row, [each])]
-        has_namesakes |= bool(there)
-        # A row without an id is the same row in spite of a corrected position, and among many of its name.
-        same = there or [each for each in namesakes[:1] if each.city == row.city or namesakes[_MOST_NAMESAKES:]]
-        if not row.id and same and is_generated(same[0].id, same[0].names, prefix):
-            by_name.append((row, same[0] if len(namesakes) == 1 else row))
-    shared = len(by_id) + len(by_name)
+        is_common = len(namesakes) > _MOST_NAMESAKES
+        is_there = any(not is_elsewhere(row, [each]) for each in namesakes[:_MOST_NAMESAKES])
+        has_namesakes |= is_there
+        if row.id or not namesakes or not is_generated(namesakes[0].id, namesakes[0].names, prefix):
+            continue
+        # A row without an id is the same row in spite of a corrected position.
+        if is_there or is_common or namesakes[0].city == row.city:
+            shared += 1
+            if len(namesakes) == 1:
+                pairs.append((row, namesakes[0]))
     # The same file may be read into other fields, by other options or by a later release.
-    says_the_same = _mostly_kept(evenly([*by_id, *by_name], _SAMPLE))
+    says_the_same = _mostly_kept(evenly(pairs, _SAMPLE))
     has_same_columns = are_alike(columns_of(rows), columns_of(each for own in stored.values() for each in own))
     would_retire = len(stored) > shared >= len(stored) / 2
     return _Overlap(

@@ -7,10 +7,10 @@ from typing import Literal
 
 from sightgraph.assemble.id_checks import check_ids
 from sightgraph.assemble.options import ImportOptions
-from sightgraph.assemble.revisions import Clue, Comparison, compare, identity
+from sightgraph.assemble.revisions import Clue, Comparison, NewRows, identity, is_anonymous, may_recur
 from sightgraph.core.errors import InputError
 from sightgraph.core.names import counted
-from sightgraph.core.records import ANONYMOUS, Attraction, Record, Review
+from sightgraph.core.records import Attraction, Record, Review
 from sightgraph.store.store import Batch, Source, Store
 
 log = logging.getLogger(__name__)
@@ -29,17 +29,21 @@ def save_version(store: Store, batch: Batch, skipped: Collection[Clue], options:
     sources = [source for source in store.sources() if source.kind == batch.kind and not source.retired]
     earlier = [source for source in sources if batch.key is not None and source.key == batch.key]
     forced = options.mode == "replace" and batch.key is not None
-    compared = {
-        source: compare(store.records(source), batch.records, skipped, forced=forced)
-        for source in earlier
-        if forced or (source.origin is None and not options.mode)
-    }
+    stored = {source: store.records(source) for source in earlier}
+    # Yesterday's few ratings may be imported twice, but those of a week ago only happen to recur.
+    unrelated = [] if forced else [source for source in earlier[:-1] if may_recur(stored[source].values())]
+    rivals = [
+        each for each in earlier if forced or (each.origin is None and not options.mode and each not in unrelated)
+    ]
+    rows = NewRows(batch.records if rivals else (), skipped, forced=forced)
+    compared = {source: rows.compare(stored[source]) for source in rivals}
     outdated = {source: each for source, each in compared.items() if forced or each.is_revision}
     held = {identity(record): record for each in outdated.values() for record in each.skipped}
     batch = replace(batch, records=[*batch.records, *held.values()])
     # A source that has lost a deleted review no longer has the digest of its rows.
     twins = {source for source, each in compared.items() if list(each.records.values()) == batch.records}
     twins.update(source for source in sources if (source.key, source.digest) == (batch.key, batch.digest))
+    twins.difference_update(unrelated)
     if forced:
         if len(earlier) == 1 and twins:
             return "unchanged"
@@ -110,7 +114,7 @@ def _note_overruled(store: Store, batch: Batch, source: Source, before: Iterable
 def _sharing(store: Store, sources: list[Source], records: Iterable[Record]) -> Source | None:
     """The first of the sources that has a row about the same thing as one of the records."""
     # No row overrules one without a user.
-    signed = (each for each in records if not isinstance(each, Review) or each.user != ANONYMOUS)
+    signed = (each for each in records if not is_anonymous(each))
     subjects = set(map(_subject, signed)) if sources else set()
     return next(
         (each for each in sources if not subjects.isdisjoint(map(_subject, store.records(each).values()))), None

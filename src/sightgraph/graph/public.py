@@ -1,7 +1,7 @@
 """The graph for callers without the token: nothing in it rests on fewer than three users.
 
 Its reviews have lost their writers, so no code that reads it can lead from one of a user's likes to another. What
-several users liked together is known only through `shared_fans`, which counts from three up.
+several users liked together is known only through `co_like_counts`, which counts from three up.
 """
 
 from collections import defaultdict
@@ -62,28 +62,28 @@ def public_facts(facts: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in facts if fact.origin != COMMENT or len(speakers[fact[:3]]) >= FEWEST_SHARING]
 
 
-def shared_fans(graph: Graph, likes: Sequence[int]) -> Indices:
+def co_like_counts(graph: Graph, likes: Sequence[int]) -> Indices:
     """For each attraction, how many users liked it and all of these. In a public graph, one or two count as none."""
     signed, fewest = _source(graph)
-    users = _fans_of(signed, likes[0])
+    users = _users_who_liked(signed, likes[0])
     for like in likes[1:]:
-        users = np.intersect1d(users, _fans_of(signed, like), assume_unique=True)
+        users = np.intersect1d(users, _users_who_liked(signed, like), assume_unique=True)
     counts = np.bincount(_likes_by_user(signed)[users].indices, minlength=graph.attraction_count)
     return np.where(counts >= fewest, counts, 0)
 
 
-def shared_fan_counter(graph: Graph) -> Callable[[int, int], int]:
+def co_like_counter(graph: Graph) -> Callable[[int, int], int]:
     """The same for single pairs, of which many have the same first attraction."""
     signed, fewest = _source(graph)
 
     @cache
     def is_fan(attraction: int) -> Flags:
         marked = np.zeros(len(signed.users), bool)
-        marked[_fans_of(signed, attraction)] = True
+        marked[_users_who_liked(signed, attraction)] = True
         return marked
 
     def count(start: int, end: int) -> int:
-        shared = int(np.count_nonzero(is_fan(start).take(_fans_of(signed, end))))
+        shared = int(np.count_nonzero(is_fan(start).take(_users_who_liked(signed, end))))
         return shared if shared >= fewest else 0
 
     return count
@@ -94,7 +94,7 @@ def _source(graph: Graph) -> tuple[Graph, int]:
     return (graph.signed, FEWEST_SHARING) if isinstance(graph, PublicGraph) else (graph, 1)
 
 
-def _fans_of(graph: Graph, attraction: int) -> Indices:
+def _users_who_liked(graph: Graph, attraction: int) -> Indices:
     fans = graph.fans
     return np.asarray(fans.indices[fans.indptr[attraction] : fans.indptr[attraction + 1]])
 
@@ -117,7 +117,9 @@ def _without_lone_words(graph: Graph) -> Graph:
     kept[graph.claimed] = np.isin(numbers[:count], numbers[count:])
     kept &= ~graph.of_kind(USER)[graph.facts[:, ::2]].any(axis=1)
     reviews, words = log.terms.T
-    uses = (log.attractions[reviews].astype(np.int64) << 1 | log.liked[reviews]) << 32 | words.astype(np.uint32)
+    # One number for each place, verdict and word.
+    verdicts = 2 * log.attractions[reviews].astype(np.int64) + log.liked[reviews]
+    uses = verdicts << 32 | words.astype(np.uint32)
     terms = log.terms[_is_shared(uses, log.users[reviews])]
     if kept.all() and len(terms) == len(log.terms):
         return graph

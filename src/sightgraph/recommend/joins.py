@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sightgraph.core.records import Triple
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import VISITED_WITH, family_of, group_of
-from sightgraph.graph.public import shared_fan_counter
+from sightgraph.graph.public import co_like_counter
 from sightgraph.recommend.scorer import VISITS
 from sightgraph.recommend.wording import Wording
 
@@ -30,7 +30,7 @@ class Joins:
 
     def __init__(self, graph: Graph, wording: Wording) -> None:
         self._graph, self._wording = graph, wording
-        self._shared_fans = shared_fan_counter(graph)
+        self._co_like_counts = co_like_counter(graph)
         self._known: dict[tuple[int, int], list[Path]] = {}
 
     def through_facts(self, start: int, end: int) -> list[Path]:
@@ -53,7 +53,7 @@ class Joins:
     def through_visitors(self, start: int, end: int) -> list[Path]:
         """The derived relation that stands for shared visitors, so that none of them is named."""
         graph = self._graph
-        if not (count := self._shared_fans(start, end)):
+        if not (count := self._co_like_counts(start, end)):
             return []
         step = Triple(graph.entities[start], VISITED_WITH, graph.entities[end])
         return [Path(VISITS, VISITED_WITH, 1, lambda: (step,), partial(self._wording.visited_with, count))]

@@ -12,7 +12,7 @@ import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.public import shared_fans
+from sightgraph.graph.public import co_like_counts
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.scorer import PAGED_DEPTH, Explanation, Scorer
 
@@ -66,7 +66,7 @@ class PublicScorer:
         likes, everything = history.attractions[history.liked].tolist(), np.ones(len(history.attractions), bool)
 
         def shared_with(some: list[int]) -> Flags:
-            counts = shared_fans(self.graph, some)
+            counts = co_like_counts(self.graph, some)
             counts[history.attractions] = 0
             return counts.take(attractions) > 0
 

@@ -9,7 +9,7 @@ from sightgraph.core.arrays import Flags, Floats
 from sightgraph.core.checks import check_whole
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import LOCATIONS, family_of
-from sightgraph.graph.public import PublicGraph, shared_fans
+from sightgraph.graph.public import PublicGraph, co_like_counts
 from sightgraph.graph.visits import Sparse, Visits
 from sightgraph.recommend.joins import Joins, Path
 from sightgraph.recommend.methods.paths import PathsConfig, PathsScorer
@@ -67,7 +67,7 @@ def _tiers(graph: Graph, attraction: int, group: str) -> Iterator[Flags]:
     """The group's attractions. For the area, the district comes before the rest of the city."""
     index = _index(graph)
     if group == "visits":
-        yield shared_fans(graph, [attraction]).take(index.order) > 0
+        yield co_like_counts(graph, [attraction]).take(index.order) > 0
         return
     relations = {link: graph.relations[graph.links.relations[link]] for link in graph.links.of(attraction)}
     if group == "area":

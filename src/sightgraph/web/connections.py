@@ -1,12 +1,15 @@
 """Closing connections whose client keeps the server waiting. Uvicorn only closes one that idles after a reply."""
 
 import asyncio
+import socket
+from contextlib import suppress
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 PATIENCE_SECONDS = 10
 SLOWEST_BYTES_PER_SECOND = 1_000
 MOST_HEAD_BYTES = 64 << 10
+_UNSENT_BYTES = 8 << 10
 
 
 class TimedProtocol(HttpToolsProtocol):
@@ -19,6 +22,12 @@ class TimedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        # Reading shows only as the reply leaves this process, and the system would take megabytes of it at once.
+        if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+            with suppress(OSError):
+                transport.get_extra_info("socket").setsockopt(
+                    socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES
+                )
         self._seconds_left = float(PATIENCE_SECONDS)
         self._unanswered = self._head_bytes = self._unsent = 0
         self._in_body = False

@@ -9,6 +9,10 @@ import pytest
         ("business_status", "CLOSED_PERMANENTLY", "OPERATIONAL"),
         ("operating_status", "permanently_closed", "open"),
         ("Status", "Inactive", "Active"),
+        ("status", "Permanently closed in 2019", "Open daily; closed Christmas"),
+        ("status", "Closed since 2020", "Open (east wing closed)"),
+        ("状态", "2020年永久关闭", "开放"),
+        ("closure date", "01/05/2019", "2099-05-01"),
         ("is_open", "0", "1"),
         ("date_closed", "2019-04-01", "no"),
         ("营业状态", "已停业", "正常营业"),
@@ -22,14 +26,24 @@ def test_a_column_says_which_places_have_closed_for_good(project, write, heading
 
 
 @pytest.mark.parametrize(
-    ("heading", "cell"), [("Closed", "Monday"), ("status", "Closed now"), ("status", "Closed, opens 9 AM")]
+    ("heading", "cell"),
+    [
+        ("Closed", "Monday"),
+        ("status", "Closed now"),
+        ("status", "Closed Mon"),
+        ("status", "Partially closed"),
+        ("status", "Closed, opens 9 AM"),
+    ],
 )
 def test_a_weekly_closing_or_the_moment_of_a_crawl_closes_nothing(project, write, heading, cell):
     project.import_attractions(write("a.csv", f'id,name,{heading}\n1,Salt Museum,"{cell}"\n2,Mill,"{cell}"\n'))
     assert not any(each.closed for each in project.export("attractions"))
 
 
-@pytest.mark.parametrize(("heading", "cell"), [("temporarilyClosed", "true"), ("status", "CLOSED_TEMPORARILY")])
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [("temporarilyClosed", "true"), ("status", "CLOSED_TEMPORARILY"), ("status", "Closed for renovation until 2099")],
+)
 def test_a_place_that_is_closed_for_now_does_not_keep_its_usual_hours(project, write, heading, cell):
     project.import_attractions(write("a.csv", f"id,name,hours,{heading}\n1,Salt Museum,09:00-17:00,{cell}\n"))
     museum = project.show("1")

@@ -32,6 +32,7 @@ def headed(pattern):
             "Tu,We 09:00-16:00",
         ),
         ("Hours (summer)", "09:00-16:00", '09:00-16:00 unknown "summer 09:00-16:00"'),
+        ("sunday_mass", "10:00-11:00", None),
         ("shift A,shift B", "09:00-16:00,10:00-12:00", None),
     ],
 )
@@ -53,3 +54,15 @@ def test_the_day_of_closing_and_the_prices_of_days_are_no_timetable(read):
     found = read("name,closed on,hours,Sunday price,Monday price\nA,Monday,09:00-16:00,5,7\nB,Friday,09:00-16:00,9,12")
     assert [each.opening_hours for each in found] == ["09:00-16:00; Mo off", "09:00-16:00; Fr off"]
     assert found[0].extra["Sunday price"] == "5"
+
+
+@pytest.mark.parametrize("heading", ["closed_days", "weekly off", "rest"])
+def test_a_repeated_row_makes_no_timetable_of_the_day_of_closing(read, heading):
+    found = read(f"name,{heading},hours\n" + "A,Monday,09:00-16:00\n" * 2 + "B,Friday,09:00-16:00")
+    assert found[0].opening_hours == ("09:00-16:00" if heading == "rest" else "09:00-16:00; Mo off")
+
+
+@pytest.mark.parametrize("heading", ["sunday_mass", "staff_hours_monday"])
+def test_other_times_of_a_day_stay_a_column_of_their_own(read, heading):
+    (found,) = read(f"name,hours,{heading}\nA,06:00-20:00,10:00-11:00")
+    assert (found.opening_hours, found.extra) == ("06:00-20:00", {heading: "10:00-11:00"})

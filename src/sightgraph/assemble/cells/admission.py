@@ -75,5 +75,5 @@ def read_hours(row: Row) -> tuple[str | None, str | None]:
         text = f"{days} {text}"
     closed = row.value("closed_days", text_in)
     if text and closed and not _NEVER_CLOSED.search(closed):
-        text += f"; {row.table.heading('closed_days')}: {closed}"
+        text += f"; closed: {closed}"
     return parse_hours(text) if text else None, stated

@@ -1,12 +1,16 @@
 """Whether an attraction is still in business, by the columns that say so."""
 
 import re
+from datetime import date
 from enum import IntEnum
 from functools import lru_cache
 
 from sightgraph.assemble.layout.looks import flag, is_date
 from sightgraph.assemble.rows import Row
+from sightgraph.core.errors import CellError
 from sightgraph.core.labels import label_key
+from sightgraph.text.parse.hours import says_closed_for_good
+from sightgraph.text.parse.times import parse_time
 
 
 class Status(IntEnum):
@@ -18,33 +22,33 @@ class Status(IntEnum):
     CLOSED = 3
 
 
-# In this order, since "temporarily closed" holds the word for closed, and "not open" the word for open.
-_WORDS = {
-    Status.UNKNOWN: r"\d|\b(?:now|on|in|opens|closes)\b(?! business| operation)|days?\b|season|winter|周|星期|季",
-    Status.PAUSED: (
-        "tempora|suspend|renovation|refurbish|construction|coming soon|future opening|not yet open|"
-        "暂停|暂时|暂不|暂未|临时|装修|维修|在建|建设中|未开放|未开业|尚未|休业|休館中|휴업|ชั่วคราว|ปิดปรับปรุง|"
-        "vorubergehend|provisoire|travaux|временно|sementara|tạm|مؤقت|gecici"
-    ),
-    Status.CLOSED: (
-        r"closed|inactiv|defunct|disused|demolished|abandoned|ceased|discontinued|out of business|no longer|not op|"
-        r"关闭|停业|歇业|倒闭|注销|拆除|不开放|停止|闭业|閉業|闭馆|闭园|廃業|폐업|폐쇄|(?<!เ)ปิด|cerrad|clausurad|ferme|geschlossen|"
-        r"chius|fechad|encerrad|desativad|inativ|inattiv|закрыт|tutup|[dđ]ong cua|مغلق|kapal"
-    ),
-    Status.OPEN: (
-        "open|operati|activ|in business|营业|开放|正常|运营|営業|영업|정상|เปิด|abiert|ouvert|geoffnet|"
-        "offen|apert|abert|ativ|attiv|открыт|действ|buka|mo cua|مفتوح|a[cç][iı]k"
-    ),
-}
-_PATTERNS = {status: re.compile(words) for status, words in _WORDS.items()}
-_LONGEST = 60
+_PAUSED = re.compile(
+    "tempora|suspend|renovation|refurbish|construction|coming soon|future opening|not yet open|closed until|"
+    "暂停|暂时|暂不|暂未|临时|装修|维修|在建|建设中|未开放|未开业|尚未|休业|休馆中|휴업|ชั่วคราว|ปิดปรับปรุง|"
+    "vorubergehend|provisoire|travaux|временно|sementara|tam (?:dong|ngung)|مؤقت|gecici"
+)
+# These must be the whole cell, since "closed on Mondays" and "partly closed" say something else.
+_CLOSED = re.compile(
+    r"closed(?: (?:since|in) .*\d{4})?|inactiv[eoa]|disused|abandoned|ceased|discontinued|not operat\w+|"
+    r"已?(?:关闭|停业|歇业|倒闭|注销|拆除|停止营业)|不开放|폐쇄|ปิด|ปิดแล้ว|ปิดให้บริการ|cerrad[oa]|clausurad[oa]|fermee?|"
+    r"geschlossen|chius[oa]|fechad[oa]|encerrad[oa]|desativad[oa]|inatt?iv[oa]|закрыт[ао]?|tutup|مغلق|kapal[iı]"
+)
+_OPEN = re.compile(
+    r"(?:open|operati|activ|in business|营业|开放|正常|运营|영업|정상|เปิด|abiert|ouvert|geoffnet|"
+    r"offen|apert|abert|att?iv|открыт|действ|buka|مفتوح|ac[iı]k)"
+)
+_LONGEST = 80
 
 
 @lru_cache(maxsize=1024)
 def status_in(cell: str) -> Status:
-    """That of a word such as OPERATIONAL or 已停业. "Closed now" and "closed on Mondays" give none."""
-    text = label_key(cell).replace("_", " ") if len(cell) <= _LONGEST else ""
-    return next((status for status, pattern in _PATTERNS.items() if pattern.search(text)), Status.UNKNOWN)
+    """That of words such as OPERATIONAL or 已停业. "Closed now" and "closed on Mondays" give none."""
+    text = label_key(cell).replace("_", " ").rstrip(".") if len(cell) <= _LONGEST else ""
+    if _OPEN.match(text):
+        return Status.OPEN
+    if _PAUSED.search(text):
+        return Status.UNKNOWN if re.search("partial|partly|部分", text) else Status.PAUSED
+    return Status.CLOSED if _CLOSED.fullmatch(text) or says_closed_for_good(text) else Status.UNKNOWN
 
 
 def read_status(row: Row) -> Status:
@@ -58,8 +62,15 @@ def read_status(row: Row) -> Status:
 
 
 def _closed(cell: str) -> Status:
-    """The cell is yes or no, a word, or the date on which it closed."""
-    return Status.CLOSED if is_date(cell) else _by_flag(flag(cell), Status.CLOSED, Status.OPEN) or status_in(cell)
+    """The cell is yes or no, a word, or the date of its closing."""
+    if not is_date(cell):
+        return _by_flag(flag(cell), Status.CLOSED, Status.OPEN) or status_in(cell)
+    years = [int(year) for year in re.findall(r"\d{4}", cell)]
+    try:
+        is_past = parse_time(cell, None)[:10] <= date.today().isoformat()
+    except CellError:
+        is_past = min(years) < date.today().year
+    return Status.CLOSED if is_past else Status.OPEN
 
 
 def _by_flag(stated: bool | None, if_yes: Status, if_no: Status) -> Status:

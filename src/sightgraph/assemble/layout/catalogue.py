@@ -9,6 +9,7 @@ from sightgraph.assemble.cells.positions import angle_in, point_in, settled_orde
 from sightgraph.assemble.columns import Claim, Columns, Layout
 from sightgraph.assemble.layout import looks
 from sightgraph.assemble.layout.claims import borne_out
+from sightgraph.assemble.layout.day_headings import days_in
 from sightgraph.assemble.layout.headings import TRANSLATED, is_confidential, key, read_heading
 from sightgraph.assemble.layout.looks import FEWEST_FOR_EVIDENCE, Column
 from sightgraph.core.records import Attraction
@@ -111,8 +112,8 @@ def _infer(layout: Layout, table: Table, columns: Columns, cells: list[Column]) 
     rivals = {"position": ("latitude", "longitude"), "opening_hours": ("opens",)}
     for field, fits in _BY_CELLS.items():
         found = [at for at in free() if fits(cells[at])] if lacks(field, *rivals.get(field, ())) else []
-        # Several columns of hours are each for some days or seasons, so none is the place's.
-        if len(found) == 1 or (found and field != "opening_hours"):
+        # Hours that are one column of several, or are headed by a day, are not those of the whole week.
+        if found and (field != "opening_hours" or (len(found) == 1 and not days_in(table.header[found[0]]))):
             layout.infer(field, found[0])
     if lacks("position", "latitude", "longitude"):
         _infer_coordinates(layout, [at for at in free() if cells[at].plainly(_PRECISE.search)], cells)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from sightgraph.assemble.columns import Columns
 from sightgraph.assemble.layout import looks
 from sightgraph.assemble.layout.day_headings import days_in
-from sightgraph.assemble.layout.headings import key, listed
+from sightgraph.assemble.layout.headings import is_confidential, key, listed
 from sightgraph.assemble.layout.looks import Column
+from sightgraph.sources.numbered import Row
 from sightgraph.sources.table import Table
 from sightgraph.text.parse.hours import weekday_of
 
@@ -34,30 +35,33 @@ def with_week_joined(table: Table, columns: Columns) -> tuple[Table, Columns]:
     if {"opening_hours", "opens"} & columns.chosen.keys():
         return table, columns
     cells = [Column(table, at) for at in range(len(table.header))]
-    pairs = _pairs(cells)
-    week = _by_heading(table, columns, cells) or (_by_pairs(pairs) if pairs else _by_season(table, columns, cells))
+    pairs = _pairs(table, columns, cells)
+    week = _by_heading(table, columns, cells)
+    has_row_per_day = week is None and len(pairs) == 1
+    week = week or (_by_pairs(pairs) if pairs else _by_season(table, columns, cells))
     if week is None:
         return table, columns
     first, *others = sorted(week.positions)
-    width, rows = len(table.header), []
-    joined: dict[tuple[str, ...], list[str]] = {}
-    ignored = [*week.positions, *(at for at, each in enumerate(table.header) if key(each) in listed("bookkeeping"))]
-    for number, row in (each for each in table.rows if each[1] != table.header):
-        row = row + [""] * (width - len(row))
-        text, rest = week.text(row), tuple("" if at in ignored else cell for at, cell in enumerate(row))
-        # With one pair of columns, each row is one day of a place.
-        if len(pairs) == 1 and rest in joined:
-            joined[rest][first] += f"; {text}"
-            continue
-        row[first] = text
-        rows.append((number, joined.setdefault(rest, row) if len(pairs) == 1 else row))
+    rows = [(number, row + [""] * (len(table.header) - len(row))) for number, row in table.rows if row != table.header]
+    places = _rows_by_place(table, rows, week) if has_row_per_day else [[each] for each in rows]
     # A lone weekday beside the hours may as well be the day on which it is closed.
-    if len(pairs) == 1 and week.positions == pairs[0] and len(rows) == len(table.rows):
+    if has_row_per_day and 2 * sum(len({row[first] for _, row in own}) > 1 for own in places) < len(places):
         return table, columns
+    for own in places:
+        own[0][1][first] = "; ".join(dict.fromkeys(week.text(row) for _, row in own))
     header = list(table.header)
     header[first] = " to ".join(dict.fromkeys([header[first], header[max(week.positions)]]))
-    table = replace(table, header=header, rows=rows).without_columns(others)
+    table = replace(table, header=header, rows=[own[0] for own in places]).without_columns(others)
     return table, replace(columns, chosen={**columns.chosen, "opening_hours": header[first]})
+
+
+def _rows_by_place(table: Table, rows: list[Row], week: _Week) -> list[list[Row]]:
+    """The rows that differ only in their day and hours."""
+    ignored = {*week.positions, *(at for at, each in enumerate(table.header) if key(each) in listed("bookkeeping"))}
+    places = defaultdict(list)
+    for number, row in rows:
+        places[tuple(cell for at, cell in enumerate(row) if at not in ignored)].append((number, row))
+    return list(places.values())
 
 
 def span(opens: str, closes: str) -> str:
@@ -81,11 +85,12 @@ def _has_clocks(column: Column) -> bool:
     return column.mostly(lambda cell: looks.is_clock(cell) and not looks.flag(cell) and cell != "0", 0.2)
 
 
-def _pairs(cells: Sequence[Column]) -> list[list[int]]:
+def _pairs(table: Table, columns: Columns, cells: Sequence[Column]) -> list[list[int]]:
     """Each column of weekdays, with the column or two of hours that follow it."""
     found = []
     for at in (at for at, column in enumerate(cells) if column.mostly(lambda cell: _day(cell) is not None, 0.9)):
-        after = cells[at + 1 : at + 3]
+        is_closing_day = any(each.field == "closed_days" for each in columns.vocabulary.meanings(table.header[at]))
+        after = [] if is_closing_day else cells[at + 1 : at + 3]
         if len(after) == 2 and all(map(_has_clocks, after)):
             found.append([at, at + 1, at + 2])
         elif after:
@@ -117,7 +122,13 @@ def _by_heading(table: Table, columns: Columns, cells: Sequence[Column]) -> _Wee
         by_rest[rest].setdefault(days, at)
 
     def headed_as(field: str, test: Callable[[Column], bool]) -> dict[tuple[int, ...], int]:
-        alike = (own for rest, own in by_rest.items() if _may_mean(rest, field, columns))
+        # Words that say nothing known, as in sunday_mass, suit only a whole week that has no other hours.
+        alike = (
+            own
+            for rest, own in by_rest.items()
+            if not is_confidential(rest)
+            and (field in (meant := _meanings(rest, columns)) or (not meant and len(own) >= 5 and not general))
+        )
         return {days: at for own in alike if any(test(cells[at]) for at in own.values()) for days, at in own.items()}
 
     opens, closes = headed_as("opens", _has_clocks), headed_as("closes", _has_clocks)
@@ -170,8 +181,10 @@ def _general(header: list[str], columns: Columns, cells: Sequence[Column]) -> li
     return [found[field] for field in fields] if found.keys() >= set(fields) else []
 
 
-def _may_mean(rest: str, field: str, columns: Columns) -> bool:
-    """Whether a heading, less its days, suits the field. Hours may be under any words that are not another field's."""
-    meant = {each.field for each in columns.vocabulary.meanings(rest)} or columns.vocabulary.hints(rest)
+def _meanings(rest: str, columns: Columns) -> set[str]:
+    """The fields that a heading may stand for, less its days."""
+    if not rest or key(rest) in listed("times"):
+        return {"opening_hours"}
+    meant = {each.field for each in columns.vocabulary.meanings(rest)}
     meant |= {end for end in ("opens", "closes") if not listed(end).isdisjoint(rest.split())}
-    return field in meant or (field == "opening_hours" and not meant - {"opens", "business_status", "in_business"})
+    return meant | {"opening_hours"} if "opens" in meant else meant

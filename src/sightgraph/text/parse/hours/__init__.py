@@ -19,7 +19,7 @@ from sightgraph.text.parse.hours.tokens import without_markup
 from sightgraph.text.parse.hours.week_words import weekday_of
 from sightgraph.text.parse.literals import is_literal
 
-__all__ = ["parse_hours", "weekday_of"]
+__all__ = ["parse_hours", "says_closed_for_good", "weekday_of"]
 
 _COMMENT = re.compile(r'"[^"]*"')
 # The syntax also admits a bare year or a quoted remark, which say nothing about hours.
