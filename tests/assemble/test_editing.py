@@ -147,3 +147,10 @@ def test_a_new_price_keeps_the_currency_unless_it_names_one(fill, price, currenc
     project = fill(SIGHTS)
     project.edit_attraction("1", price=price)
     assert project.show("1").currency == currency
+
+
+def test_the_owner_reopens_a_place_whose_name_says_that_it_has_closed(fill):
+    project = fill("id,name\n1,Salt Museum (permanently closed)")
+    project.edit_attraction("1", closed=False)
+    project.edit_attraction("1", price=5)
+    assert project.show("1").closed is False

@@ -76,3 +76,9 @@ def test_a_deleted_review_does_not_return_but_a_new_one_counts(fill, write, time
     assert [each.attraction for each in project.reviews_of("ann")] == ["2"]
     project.import_reviews(write("new.csv", f"{HEADER}ann,1,4,{time.replace('05', '06')}"))
     assert [each.rating for each in project.reviews_of("ann") if each.attraction == "1"] == [4]
+
+
+def test_a_deleted_review_does_not_return_without_its_time_of_day(fill):
+    project = fill(PLACES, f"{HEADER}ann,1,1,2026-05-01 10:00")
+    project.delete_review("ann", "1")
+    assert fill("", f"{HEADER}ann,1,1,2026-05-01").reviews_of("ann") == []

@@ -25,7 +25,14 @@ def two_cities(project, write):
 @pytest.mark.parametrize("second", ["a.csv", "b.csv"])
 @pytest.mark.parametrize(
     ("header", "here", "there"),
-    [("city", "Cologne", "Seville"), ("country", "Germany", "Spain"), ("lat,lon", "50.9,6.9", "37.4,-6.0")],
+    [
+        ("city", "Cologne", "Seville"),
+        ("country", "Germany", "Spain"),
+        ("lat,lon", "50.9,6.9", "37.4,-6.0"),
+        ("区县", "黄浦区", "青羊区"),
+        ("address", "Domplatz 4 50667", "Av. Real 41004"),
+        ("address", "Domplatz", "Calle Nueva"),
+    ],
 )
 def test_an_id_with_the_same_name_somewhere_else_is_refused(project, write, second, header, here, there):
     project.import_attractions(write("a.csv", f"id,name,{header}\n1,Cathedral,{here}"))
@@ -120,6 +127,14 @@ def test_a_review_whose_name_is_not_that_of_its_id_is_refused(fill, write, name)
 def test_a_fuller_or_translated_name_is_no_disagreement(fill):
     project = fill(PARIS, "user,place_id,place_name\nann,1,The Louvre Museum\nann,2,大教堂")
     assert reviewed(project) == [("ann", "1"), ("ann", "2")]
+
+
+def test_bare_ids_that_suit_a_catalogue_still_without_reviews_are_asked_about(two_cities, write):
+    two_cities.import_reviews(write("p.csv", "user,attraction,rating\n1,1,5"))
+    two_cities.import_reviews(write("p.csv", "user,attraction,rating\n1,1,5\n2,2,4"))
+    with pytest.raises(InputError, match=r"suit two catalogues.*--id-prefix rome-"):
+        two_cities.import_reviews(write("r.csv", "user,attraction,rating\n1,1,2"))
+    assert two_cities.reviews_of("1")[0].rating == 5
 
 
 def test_user_1_of_two_sites_is_two_people(two_cities, write):

@@ -71,3 +71,9 @@ def test_an_export_of_the_graph_has_only_what_is_published(project, write, tmp_p
         out.seek(0)
         text = out.read()
     assert [each for each in SECRETS if each in text] == ["mood", "Dreamy"]
+
+
+def test_no_contact_or_link_of_the_owners_is_guessed_to_be_a_field(project, write):
+    rows = [f"{name},+33 6 11 22 33 4{at},https://cms{at}.example/edit?key=1" for at, name in enumerate("ABC")]
+    project.import_attractions(write("a.csv", "\n".join(["name,Guide WhatsApp,L1", *rows])))
+    assert (project.show("A").phone, project.show("A").website) == (None, None)

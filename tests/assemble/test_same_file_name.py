@@ -56,9 +56,10 @@ def test_a_growing_file_of_anonymous_ratings_counts_each_once(fill, write):
     assert project.stats()["reviews"] == 30
 
 
-@pytest.mark.parametrize("change", [sorted, lambda rows: rows[:9] + rows[10:]], ids=["sorted", "one deleted"])
-def test_anonymous_ratings_that_may_be_old_or_new_are_asked_about(fill, write, change):
-    project, rows = fill(PLACES), ratings(0, 30)
+@pytest.mark.parametrize("count", [6, 30])
+@pytest.mark.parametrize("change", [sorted, lambda rows: rows[:2] + rows[3:]], ids=["sorted", "one deleted"])
+def test_anonymous_ratings_that_may_be_old_or_new_are_asked_about(fill, write, change, count):
+    project, rows = fill(PLACES), ratings(0, count)
     project.import_reviews(write("all.csv", table("attraction,rating", rows)))
     with pytest.raises(InputError, match=r"--mode replace.*--mode append"):
         project.import_reviews(write("all.csv", table("attraction,rating", change(rows))))
@@ -75,7 +76,7 @@ def test_an_anonymous_rating_that_a_new_version_lacks_can_be_restored(fill, writ
 
 
 def test_guests_of_one_date_with_one_comment_keep_their_ratings(fill):
-    rows = [f"Guest,1,{rating},2026-05-01,Fine" for rating in (3, 5)]
+    rows = [f"Guest,1,{rating},2026-05-01,Fine" for rating in (2, 5, 5)]
     assert fill(PLACES, table("user,attraction,rating,time,comment", rows)).show("1").rating == 4
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import date
 from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -22,7 +23,7 @@ from sightgraph.assemble.repeats import without_repeats
 from sightgraph.assemble.rows import Row, Rows
 from sightgraph.core.areas import chinese_province
 from sightgraph.core.errors import CellError
-from sightgraph.core.hours import CLOSED_FOR_GOOD
+from sightgraph.core.hours import CLOSED_FOR_GOOD, last_day
 from sightgraph.core.names import split_values
 from sightgraph.core.records import Attraction
 from sightgraph.text.parse.numbers import parse_count, parse_decimal
@@ -45,7 +46,10 @@ _CLEANED_FIELDS = (
     "image",
 )
 # These inform another field, and say more than it can hold.
-_ALSO_EXTRA = ("is_free", "is_paid", "open_days", "closed_days", "closed_for_now", "in_business", "business_status")
+_ALSO_EXTRA = (
+    *("is_free", "is_paid", "open_days", "closed_days"),
+    *("closed_for_now", "in_business", "business_status", "start_date", "end_date"),
+)
 _PAUSED = 'off "temporarily closed"'
 _OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 
@@ -113,6 +117,9 @@ class _Reader:
         name = names[0] if names else ""
         hours, hours_text = read_hours(row)
         status, values = Status.CLOSED if hours == CLOSED_FOR_GOOD else read_status(row), dict(place)
+        # A place that is said to be in business has only outlived the dates of its hours.
+        if status is Status.OPEN and hours and (last_day(hours) or date.max) < date.today():
+            hours = None
         values["price"], values["currency"] = self._prices.read(row, name, country)
         values |= {
             "category": self._categories(row.text("category") or ""),

@@ -137,7 +137,8 @@ def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]
     kept = {name: value for name, value in kept.items() if value is not None and name not in cleared}
     record = _cleaned(folder, {"name": current.name, **kept, **values, "id": current.id})
     # Cleaning also works things out from the name, which the owner did not ask to change.
-    record = record if "dynasty" in values else replace(record, dynasty=())
+    unasked: dict[str, Any] = {"dynasty": (), "closed": None, "opening_hours": None}
+    record = replace(record, **{name: blank for name, blank in unasked.items() if name not in values})
     with open_store(folder, write=True) as store:
         earlier = [
             row for row in store.attractions([current.id]) if row.source.is_edits and row.attraction.id == current.id

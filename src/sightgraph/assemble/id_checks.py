@@ -1,16 +1,23 @@
 """Keeping a stored id to one place."""
 
 import logging
+import re
 from collections.abc import Collection, Sequence
+
+from rapidfuzz.fuzz import partial_ratio
 
 from sightgraph.assemble.comparing import differences, is_elsewhere, names_of
 from sightgraph.assemble.ids import is_generated, versions_by_id
+from sightgraph.core.areas import area_key
 from sightgraph.core.errors import InputError
 from sightgraph.core.names import counted, fold
 from sightgraph.core.records import Attraction
 from sightgraph.store.store import Source, Store
 
 log = logging.getLogger(__name__)
+
+_POSTCODE = re.compile(r"(?<!\d)\d{5,6}(?!\d)")
+_ALIKE = 50
 
 
 def check_ids(
@@ -62,12 +69,29 @@ def is_other_place(row: Attraction, versions: Sequence[Attraction]) -> bool:
     """Whether the row has another name or location than the rows of its id. A generated id was matched already."""
     if names_of([row]).isdisjoint(names_of(versions)):
         return True
-    return is_elsewhere(row, versions) and not is_generated(row.id, row.names)
+    is_moved = is_elsewhere(row, versions) or all(_has_other_address(row, each) for each in versions)
+    return is_moved and not is_generated(row.id, row.names)
+
+
+def _has_other_address(row: Attraction, stored: Attraction) -> bool:
+    """Where neither cities nor positions can be compared: another district or postcode, or an unlike address."""
+    if (row.city and stored.city) or (row.latitude is not None and stored.latitude is not None):
+        return False
+    if row.district and stored.district:
+        return area_key(row.district) != area_key(stored.district)
+    if not row.address or not stored.address:
+        return False
+    ours, theirs = (set(_POSTCODE.findall(each)) for each in (row.address, stored.address))
+    if ours and theirs:
+        return ours.isdisjoint(theirs)
+    return not stored.city and partial_ratio(fold(row.address), fold(stored.address)) < _ALIKE
 
 
 def _contrast(stored: Attraction, row: Attraction) -> str:
     differ = differences(row, [stored])
-    area = next((field for field in ("city", "province", "country") if field in differ), None)
+    area: str | None = next((field for field in ("city", "province", "country") if field in differ), None)
+    if _has_other_address(row, stored):
+        area = "district" if row.district and stored.district else "address"
 
     def described(each: Attraction) -> str:
         if area:

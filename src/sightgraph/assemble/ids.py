@@ -94,7 +94,7 @@ def _match(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) 
     paired = set(ids.values())
     is_revision = 2 * len(paired.intersection(own)) >= len(own)
     left = {known: versions for known, versions in stored.items() if known not in paired}
-    cells = {known: [cells_of(each).items() for each in versions] for known, versions in left.items()}
+    cells = {known: list(map(cells_of, versions)) for known, versions in left.items()}
     likeness = {}
     for at, known in _namesakes({at: row for at, row in rows.items() if at not in ids}, left):
         row = rows[at]
@@ -102,7 +102,7 @@ def _match(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) 
         # A file may correct one thing about where its own row is.
         corrected = known in own and (is_revision or row.city) and len(differ) == 1 and "city" not in differ
         if not differ or corrected:
-            alike = max(len(cells_of(row).items() & each) for each in cells[known])
+            alike = max(_agreement(cells_of(row), each) for each in cells[known])
             likeness[at, known] = not differ, alike, known in own
     rivals = defaultdict(list)
     for pair, score in likeness.items():
@@ -111,6 +111,12 @@ def _match(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) 
     # Each must be the other's one best match: a tie would be a guess.
     best = {side: max(scores) for side, scores in rivals.items() if scores.count(max(scores)) == 1}
     return ids | {at: known for (at, known), score in likeness.items() if best.get(at) == score == best.get(known)}
+
+
+def _agreement(ours: dict[str, object], theirs: dict[str, object]) -> tuple[int, int]:
+    """The number of cells that agree, and then how few disagree."""
+    same = [ours[name] == theirs[name] for name in ours.keys() & theirs.keys()]
+    return same.count(True), -same.count(False)
 
 
 def _unchanged(rows: dict[int, Attraction], stored: Versions, own: Collection[str]) -> dict[int, str]:

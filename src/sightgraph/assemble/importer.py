@@ -18,7 +18,7 @@ from sightgraph.assemble.options import ImportOptions
 from sightgraph.assemble.publishing import check_headings, is_public, worth_publishing
 from sightgraph.assemble.reading import ReadFile, listed_headings, read_files
 from sightgraph.assemble.review_targets import Targets
-from sightgraph.assemble.sites import user_prefix
+from sightgraph.assemble.sites import check_prefix, user_prefix
 from sightgraph.assemble.source_keys import source_key
 from sightgraph.assemble.triples import link_ends
 from sightgraph.assemble.versions import Outcome, save_version
@@ -144,6 +144,7 @@ def _source(store: Store, wanted: int | str) -> Source:
 def _batch(store: Store, folder: Path, kind: Kind, file: ReadFile, options: ImportOptions) -> Batch:
     """A file's records, tied to the sources, attractions and users that the store has by now."""
     if kind == "reviews":
+        check_prefix(store, file, options)
         reviews = cast("list[Review]", file.records)
         options = replace(options, user_prefix=user_prefix(store, file.name, reviews, options))
         file = file._replace(records=_standing(store, file.name, reviews, options.user_prefix))

@@ -15,6 +15,7 @@ from sightgraph.graph.ontology import identity
 from sightgraph.store.store import Version
 
 _OWN_YUAN = "HKD", "MOP", "TWD"
+_LONGEST_STOCK_COMMENT = 20
 _UNSIGNED = "reviews without a user"
 
 
@@ -178,6 +179,13 @@ def informed(attractions: Iterable[Attraction], reviews: Iterable[Review]) -> It
         yield replace(each, **values, sources={**each.sources, **dict.fromkeys(values, _UNSIGNED)}) if values else each
 
 
+def _is_recognisable(review: Review) -> bool:
+    """Several strangers may write "Great" on one day, but not in one second, nor the same long text."""
+    return bool(
+        review.comment and review.time and (review.has_time_of_day or len(review.comment) > _LONGEST_STOCK_COMMENT)
+    )
+
+
 def merge_reviews(reviews: Iterable[Review]) -> list[Review]:
     """One review for each user, attraction and time: the later row's values, with its blanks filled in.
 
@@ -188,7 +196,7 @@ def merge_reviews(reviews: Iterable[Review]) -> list[Review]:
     for number, review in enumerate(reviews):
         key: tuple[object, ...] = review.user, review.attraction, review.seconds
         if review.user == ANONYMOUS:
-            key += (review.comment, review.rating) if review.comment and review.time else (number,)
+            key += (review.comment, review.rating) if _is_recognisable(review) else (number,)
         if earlier := merged.pop(key, None):
             review = Review._make(old if new is None else new for old, new in zip(earlier, review, strict=True))
         merged[key] = review

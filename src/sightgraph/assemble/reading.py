@@ -21,7 +21,7 @@ from sightgraph.assemble.layout.sections import without_sections
 from sightgraph.assemble.layout.visits import lay_out_reviews
 from sightgraph.assemble.layout.week import with_week_joined
 from sightgraph.assemble.options import ImportOptions
-from sightgraph.assemble.review_targets import Targets
+from sightgraph.assemble.review_targets import Targets, has_only_ids
 from sightgraph.assemble.reviews import read_reviews
 from sightgraph.assemble.revisions import Clue
 from sightgraph.assemble.rows import Rows
@@ -43,7 +43,10 @@ _FROM_NAME = "the file's name"
 
 
 class ReadFile(NamedTuple):
-    """`key` knows the source from one import to the next. `mapping` says what each field was read from."""
+    """`key` knows the source from one import to the next. `mapping` says what each field was read from.
+
+    Reviews that say which attraction they mean by nothing but its id have `has_only_ids`.
+    """
 
     name: str
     key: str | None
@@ -52,6 +55,7 @@ class ReadFile(NamedTuple):
     skipped: set[Clue]
     mapping: Mapping[str, str]
     other_columns: Sequence[str]
+    has_only_ids: bool
 
 
 class _Opened(NamedTuple):
@@ -142,7 +146,16 @@ def _read(
         key = printable(_path_from(folder, file.path.resolve().parent / rows.source))
     problems = tuple(sorted(rows.problems, key=lambda problem: problem.row or 0))
     clues = _clues(rows, options.id_prefix)
-    return ReadFile(options.source or rows.source, key, records, problems, clues, rows.mapping(), rows.other_columns())
+    return ReadFile(
+        options.source or rows.source,
+        key,
+        records,
+        problems,
+        clues,
+        rows.mapping(),
+        rows.other_columns(),
+        kind == "reviews" and has_only_ids(rows, places),
+    )
 
 
 def _summary(kind: Kind, rows: Rows, mapping: Mapping[str, str]) -> Notes:

@@ -151,6 +151,11 @@ def checked_finder(rows: Rows, options: ImportOptions, places: Targets) -> Finde
     return find
 
 
+def has_only_ids(rows: Rows, places: Targets) -> bool:
+    ids = all(each in places.by_id for each in set(rows.column("attraction")))
+    return ids and not _name_column(rows, places) and not _city_column(rows, places, places.prefixes)
+
+
 def _under_prefixes(places: Targets, place: str, prefixes: Sequence[str]) -> dict[str, int]:
     """The attraction that has this id under each prefix."""
     ids = ((prefix, prefix + each) for each in (_whole(place), place) for prefix in prefixes)
@@ -160,7 +165,7 @@ def _under_prefixes(places: Targets, place: str, prefixes: Sequence[str]) -> dic
 def _city_column(rows: Rows, places: Targets, prefixes: Sequence[str]) -> str:
     """The heading of a column of cities, unless one of those is no city of its row's id, and so the reviewer's."""
     heading = next((each for each in rows.other_columns() if _is_heading("attractions", "city", each)), "")
-    for place, city in set(zip(rows.column("attraction"), rows.other_column(heading), strict=True)):
+    for place, city in set(zip(rows.column("attraction"), rows.other_column(heading), strict=True)) if heading else ():
         cities = {area_key(places.cities[at] or "") for at in _under_prefixes(places, place, prefixes).values()}
         if city and cities and area_key(city) not in cities:
             return ""

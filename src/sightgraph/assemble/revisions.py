@@ -77,8 +77,10 @@ class NewRows:
             return False
         if len(set(before)) > 1 and before in (now[: len(before)], now[-len(before) :]):
             return True
-        in_order = LCSseq.similarity(before[:_MOST_ALIGNED], now[:_MOST_ALIGNED]) / len(before[:_MOST_ALIGNED])
-        return None if in_order >= 0.9 or len(matched) == len(stored) else False
+        aligned = before[:_MOST_ALIGNED]
+        changed = len(aligned) - LCSseq.similarity(aligned, now[:_MOST_ALIGNED])
+        is_edited = changed <= len(aligned) // 10 or (changed == 1 and len(aligned) >= 5)
+        return None if is_edited or len(matched) == len(stored) else False
 
 
 def identity(record: Record) -> Identity:
@@ -103,7 +105,7 @@ def _is_distinctive(record: Record, rare_comments: Collection[str]) -> bool:
     """Whether it has a user, a time of day or one of these comments."""
     if not isinstance(record, Review):
         return True
-    return bool(record.user or record.comment in rare_comments or (record.time and "T00:00:00" not in record.time))
+    return bool(record.user or record.comment in rare_comments or record.has_time_of_day)
 
 
 def _comments(records: Iterable[Record]) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""Keeping apart the users of two sites that both number theirs from 1."""
+"""Keeping apart the users and the places of two sites that both number theirs from 1."""
 
 import logging
 import re
@@ -8,6 +8,7 @@ from functools import cache
 
 from sightgraph.assemble.comparing import are_alike, columns_of
 from sightgraph.assemble.options import ImportOptions
+from sightgraph.assemble.reading import ReadFile
 from sightgraph.core.errors import InputError
 from sightgraph.core.records import Attraction, Review
 from sightgraph.store.store import Source, Store
@@ -63,6 +64,26 @@ def user_prefix(store: Store, name: str, reviews: Sequence[Review], options: Imp
         *(name, strangers[0], prefix),
     )
     return prefix
+
+
+def check_prefix(store: Store, file: ReadFile, options: ImportOptions) -> None:
+    """Refuse bare ids that suit a prefixed catalogue too, if that has no reviews yet and the other has."""
+    sources = store.sources()
+    prefixes = {each.id_prefix for each in sources if each.kind == "attractions"} - {""}
+    if not prefixes or options.id_prefix or options.same_ids or not file.has_only_ids:
+        return
+    ids = list({each.attraction for each in file.records if isinstance(each, Review)})
+    reviewed, ours = store.reviewed_catalogues(), store.holders_of(ids)
+    known = [source for source, catalogue in reviewed if catalogue in ours]
+    if not known or any(source.key == file.key for source in known if file.key):
+        return
+    for prefix in sorted(prefixes - {catalogue.id_prefix for _, catalogue in reviewed}):
+        if len(store.held_by([prefix + each for each in ids], sources)) == len(ids):
+            cause = (
+                f"its ids suit two catalogues, and nothing tells which. For the one with the prefix {prefix!r}, "
+                f"pass --id-prefix {prefix}. For the one without, pass --same-ids"
+            )
+            raise InputError.about(file.name, cause)
 
 
 def _question(cause: str) -> str:

@@ -113,9 +113,14 @@ def _note_overruled(store: Store, batch: Batch, source: Source, before: Iterable
 
 def _sharing(store: Store, sources: list[Source], records: Iterable[Record]) -> Source | None:
     """The first of the sources that has a row about the same thing as one of the records."""
+    if not sources:
+        return None
+    if sources[0].kind == "attractions":
+        holders = store.holders_of([each.id for each in records if isinstance(each, Attraction)])
+        return next((each for each in sources if each in holders), None)
     # No row overrules one without a user.
     signed = (each for each in records if not is_anonymous(each))
-    subjects = set(map(_subject, signed)) if sources else set()
+    subjects = set(map(_subject, signed))
     return next(
         (each for each in sources if not subjects.isdisjoint(map(_subject, store.records(each).values()))), None
     )

@@ -122,6 +122,10 @@ class Review(NamedTuple):
         moment = datetime.fromisoformat(self.time)
         return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
 
+    @property
+    def has_time_of_day(self) -> bool:
+        return self.time is not None and "T00:00:00" not in self.time
+
     def to_dict(self) -> dict[str, Any]:
         row = self._asdict()
         row["user"] = self.user or None

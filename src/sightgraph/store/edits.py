@@ -43,7 +43,7 @@ class Edits:
         """Those of one attraction, from every source. No later import brings them back."""
         ids = [main, *(each for (each,) in self._db.execute("SELECT id FROM fused WHERE main = ?", (main,)))]
         reviews = self._delete(user, main)
-        marks = ((_digest(user), _mark(review, each)) for review in reviews for each in ids)
+        marks = ((_digest(user), mark) for review in reviews for each in ids for mark in _marks(review, each))
         self._db.executemany("INSERT OR IGNORE INTO deleted VALUES (?, ?)", marks)
         return len(reviews)
 
@@ -59,7 +59,7 @@ class Edits:
             if review.user in erased and _earliest(review) <= erased[review.user]:
                 return True
             own, ids = deleted.get(review.user), (review.attraction, mains.get(review.attraction, ""))
-            return own is not None and any(_mark(review, each) in own for each in ids)
+            return own is not None and any(mark in own for each in ids for mark in _marks(review, each))
 
         return [review for review in reviews if not is_gone(review)] if erased or marks else list(reviews)
 
@@ -149,10 +149,11 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _mark(review: Review, attraction_id: str) -> str:
-    """A review is known by its time. Without one, another rating or comment makes it a new review."""
-    rating = None if review.rating is None else float(review.rating)
-    return _digest(json.dumps([review.user, attraction_id, review.seconds or [rating, review.comment]]))
+def _marks(review: Review, attraction_id: str) -> list[str]:
+    """A review is known by its time, or else by its date, rating and comment: some files drop the time of day."""
+    rating, day = None if review.rating is None else float(review.rating), review.time and review.time[:10]
+    keys = [[day, rating, review.comment], *filter(None, [review.seconds])]
+    return [_digest(json.dumps([review.user, attraction_id, key])) for key in keys]
 
 
 def _earliest(review: Review) -> float:

@@ -53,3 +53,25 @@ def test_a_place_that_is_closed_for_now_does_not_keep_its_usual_hours(project, w
 
 def test_the_hours_may_say_that_it_has_closed_for_good(read):
     assert [each.closed for each in read("name,hours\nA,Permanently closed\nB,09:00-17:00")] == [True, None]
+
+
+def test_a_name_or_a_past_end_date_says_so_too(read):
+    assert [each.closed for each in read("name\nHall (permanently closed)\n花园（已关闭）\nKew (Close)")] == [
+        True,
+        True,
+        None,
+    ]
+    found = read("name,Start date,End date\nExpo,2020-03-01,2020-06-30\nFair,2020-03-01,2099-06-30")
+    assert [each.closed for each in found] == [True, None]
+
+
+@pytest.mark.parametrize(
+    "table", ["name,is_open\nA,false\nB,false\nC,false", "name,status\nA,Closed\nB,Closes soon\nC,Open"]
+)
+def test_who_was_open_during_a_crawl_closes_nothing(read, table):
+    assert [each.closed for each in read(table)] == [None] * 3
+
+
+def test_old_hours_do_not_close_a_place_that_is_said_to_be_open(read):
+    (found,) = read("name,hours,closed\nA,2008 Jan 01-2008 Jun 30 09:00-17:00,no")
+    assert (found.closed, found.opening_hours) == (False, None)

@@ -33,6 +33,8 @@ def headed(pattern):
         ),
         ("Hours (summer)", "09:00-16:00", '09:00-16:00 unknown "summer 09:00-16:00"'),
         ("sunday_mass", "10:00-11:00", None),
+        ("today_hours", "10:00-11:00", None),
+        ("Hours (Sat)", "10:00-11:00", "Sa 10:00-11:00, Su-Fr unknown"),
         ("shift A,shift B", "09:00-16:00,10:00-12:00", None),
     ],
 )
@@ -66,3 +68,8 @@ def test_a_repeated_row_makes_no_timetable_of_the_day_of_closing(read, heading):
 def test_other_times_of_a_day_stay_a_column_of_their_own(read, heading):
     (found,) = read(f"name,hours,{heading}\nA,06:00-20:00,10:00-11:00")
     assert (found.opening_hours, found.extra) == ("06:00-20:00", {heading: "10:00-11:00"})
+
+
+def test_a_column_of_weekdays_says_when_the_hours_hold(read):
+    assert read("name,hours,closed\nA,09:00-16:00,Tuesday")[0].opening_hours == "09:00-16:00; Tu off"
+    assert read("name,day,hours\nA,Sunday,16:00-22:00")[0].opening_hours == "Su 16:00-22:00"

@@ -37,6 +37,8 @@ _OPEN = re.compile(
     r"(?:open|operati|activ|in business|营业|开放|正常|运营|영업|정상|เปิด|abiert|ouvert|geoffnet|"
     r"offen|apert|abert|att?iv|открыт|действ|buka|مفتوح|ac[iı]k)"
 )
+_REMARK = re.compile(r"[(\[（【]([^()\[\]（）【】]{2,40})[)\]）】]")
+_SAYS_CLOSED = re.compile("(?i)clos|关|關|停|暂|暫|歇|ปิด|ferm|cerrad|schlossen")
 _LONGEST = 80
 
 
@@ -57,8 +59,15 @@ def read_status(row: Row) -> Status:
         row.value("closed_for_now", lambda cell: Status.PAUSED if flag(cell) else Status.UNKNOWN),
         row.value("in_business", lambda cell: _by_flag(flag(cell), Status.OPEN, Status.CLOSED)),
         row.value("business_status", status_in),
+        row.value("end_date", lambda cell: Status.CLOSED if _closed(cell) is Status.CLOSED else Status.UNKNOWN),
     ]
-    return max(each or Status.UNKNOWN for each in stated)
+    return max(each or Status.UNKNOWN for each in stated) or _in_name(row.cells.get("name", ""))
+
+
+def _in_name(name: str) -> Status:
+    """Listings add it in brackets: Salt Museum (permanently closed)."""
+    remarks = [status_in(each) for each in _REMARK.findall(name) if _SAYS_CLOSED.search(each)]
+    return max((each for each in remarks if each > Status.OPEN), default=Status.UNKNOWN)
 
 
 def _closed(cell: str) -> Status:

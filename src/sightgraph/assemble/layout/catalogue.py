@@ -10,7 +10,7 @@ from sightgraph.assemble.columns import Claim, Columns, Layout
 from sightgraph.assemble.layout import looks
 from sightgraph.assemble.layout.claims import borne_out
 from sightgraph.assemble.layout.day_headings import days_in
-from sightgraph.assemble.layout.headings import TRANSLATED, is_confidential, key, read_heading
+from sightgraph.assemble.layout.headings import TRANSLATED, is_confidential, key, listed, read_heading
 from sightgraph.assemble.layout.looks import FEWEST_FOR_EVIDENCE, Column
 from sightgraph.core.records import Attraction
 from sightgraph.sources.geojson import GEOMETRY
@@ -23,12 +23,15 @@ _UNNAMED = re.compile(r"|Unnamed: \d+")
 _PRECISE = re.compile(r"[.,]\d{3}")
 _SOMEONE_ELSE = re.compile("fax|传真|팩스|факс|logo|icon|source|owner|operator|author|user|parent|manager|parking")
 
+_NOT_FOR_VISITORS = re.compile(r"(?i)\b(?:admin|edit|login|intranet)\b|[?&](?:key|token|secret)=")
+
 _BY_CELLS: dict[str, Callable[[Column], bool]] = {
     "position": lambda column: column.plainly(lambda cell: _PRECISE.search(cell) and point_in(cell)),
     "image": lambda column: column.plainly(lambda cell: looks.host(cell) and looks.is_picture(cell)),
     "website": lambda column: (
         column.plainly(lambda cell: re.match("https?://|www\\.", cell) and not looks.is_picture(cell))
         and not column.is_listing()
+        and not column.mostly(_NOT_FOR_VISITORS.search, 0.3)
     ),
     "phone": lambda column: column.plainly(looks.is_phone),
     "opening_hours": lambda column: column.plainly(lambda cell: len(cell) < 200 and looks.has_hours(cell)),
@@ -90,11 +93,17 @@ def _is_not_the_places(heading: str) -> bool:
     return bool(_SOMEONE_ELSE.search(key(heading))) or is_confidential(heading)
 
 
+def _is_for_some_days(heading: str) -> bool:
+    return days_in(heading) is not None or any(word in key(heading) for word in listed("some_days"))
+
+
 def _with_partners(claims: list[Claim], columns: Columns) -> list[Claim]:
-    """A time of opening means something only beside one of closing, and an x only beside a y."""
+    """A time of opening means something only beside one of closing, an end beside a start, and an x beside a y."""
     fields = {claim.field for claim in claims} | columns.chosen.keys()
     if not {"opens", "closes"} <= fields:
         claims = [claim for claim in claims if claim.field not in ("opens", "closes")]
+    if not {"start_date", "end_date"} <= fields:
+        claims = [claim for claim in claims if claim.field not in ("start_date", "end_date")]
     if not {"latitude", "longitude"} <= fields:
         claims = [claim for claim in claims if not (claim.field in ("latitude", "longitude") and claim.doubtful)]
     # Their headings are also those of whole opening hours, or of prices, and their cells have settled that.
@@ -112,8 +121,8 @@ def _infer(layout: Layout, table: Table, columns: Columns, cells: list[Column]) 
     rivals = {"position": ("latitude", "longitude"), "opening_hours": ("opens",)}
     for field, fits in _BY_CELLS.items():
         found = [at for at in free() if fits(cells[at])] if lacks(field, *rivals.get(field, ())) else []
-        # Hours that are one column of several, or are headed by a day, are not those of the whole week.
-        if found and (field != "opening_hours" or (len(found) == 1 and not days_in(table.header[found[0]]))):
+        # Hours that are one column of several are not those of every day.
+        if found and (field != "opening_hours" or (len(found) == 1 and not _is_for_some_days(table.header[found[0]]))):
             layout.infer(field, found[0])
     if lacks("position", "latitude", "longitude"):
         _infer_coordinates(layout, [at for at in free() if cells[at].plainly(_PRECISE.search)], cells)

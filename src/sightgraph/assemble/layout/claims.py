@@ -8,6 +8,7 @@ from sightgraph.assemble.cells.positions import angle_in, point_in
 from sightgraph.assemble.cells.status import Status, status_in
 from sightgraph.assemble.columns import Claim
 from sightgraph.assemble.layout import looks
+from sightgraph.assemble.layout.day_headings import days_in
 from sightgraph.assemble.layout.looks import Column
 from sightgraph.core.areas import chinese_province, country_code
 from sightgraph.text.parse.addresses import split_areas
@@ -20,11 +21,16 @@ _KINDS_OF_SHAPE = {"node", "way", "relation", "feature", "point", "polygon", "mu
 # Written as in Taiwan, since the wards (区) of Tokyo are cities.
 _TOWNSHIP = re.compile("[區鎮鄉]$")
 _CLOCK_RANGE = re.compile(r"\d[:：]\d\d\D{1,5}\d\d?[:：]\d\d")
+_MOMENTARY = re.compile(r"(?i)\b(?:opens|closes|(?:open|closed) now)\b|打烊|休息中|即将(?:闭|关|开园)")
 _STATUS = re.compile("(?i)(?:in)?activ[eoa]|open|closed|abierto|cerrado|good|bueno|regular|malo|bom|published|draft")
 
 
 def _is_words(cell: str) -> bool:
     return not looks.is_number(cell) and looks.flag(cell) is None
+
+
+def _has_weekday(cell: str) -> bool:
+    return days_in(cell) is not None
 
 
 def _is_angle(cell: str) -> bool:
@@ -50,6 +56,8 @@ _EVER: dict[str, looks.Test] = {
     "closed_for_now": lambda cell: looks.flag(cell) is not None,
     "in_business": lambda cell: looks.flag(cell) is not None,
     "business_status": lambda cell: status_in(cell) is not Status.UNKNOWN,
+    "start_date": looks.is_date,
+    "end_date": looks.is_date,
     "visit_minutes": lambda cell: not _CLOCK_RANGE.search(cell),
     "year": looks.has_digit,
     "rating": lambda cell: looks.has_digit(cell) or "★" in cell,
@@ -66,6 +74,8 @@ _IF_DOUBTFUL: dict[str, looks.Test] = {
     "address": _is_words,
     "latitude": _is_angle,
     "longitude": _is_angle,
+    "open_days": _has_weekday,
+    "closed_days": _has_weekday,
     "dynasty": lambda cell: any(parse_periods(cell, in_china=False)),
     "opening_hours": lambda cell: looks.has_hours(cell) or (not looks.has_digit(cell) and len(cell) > 3),
     "website": looks.host,
@@ -77,7 +87,7 @@ _IF_DOUBTFUL: dict[str, looks.Test] = {
 # Other files use these words for other things, so the field's own name proves nothing.
 _NOT_IN_THE_INTERFACE = (
     *("area", "position", "is_free", "is_paid", "opens", "closes", "open_days", "closed_days"),
-    *("closed", "closed_for_now", "in_business", "business_status"),
+    *("closed", "closed_for_now", "in_business", "business_status", "start_date", "end_date"),
 )
 
 
@@ -111,9 +121,18 @@ def _holds(claim: Claim, column: Column) -> bool:
         return True
     if not column.sample:
         return not claim.doubtful and claim.field not in _NOT_IN_THE_INTERFACE
+    if claim.field in ("in_business", "business_status") and _is_of_the_moment(claim.field, column):
+        return False
     if claim.field in _EVER and not column.mostly(_EVER[claim.field]):
         return False
     return not (claim.doubtful and claim.field in _IF_DOUBTFUL) or column.mostly(_IF_DOUBTFUL[claim.field], 0.6)
+
+
+def _is_of_the_moment(field: str, column: Column) -> bool:
+    """Whether it says who was open during a crawl. No catalogue is mostly of places that are out of business."""
+    if field == "in_business":
+        return len(column.sample) >= looks.FEWEST_FOR_EVIDENCE and not column.mostly(looks.flag, 0.3)
+    return any(map(_MOMENTARY.search, column.sample))
 
 
 def _determines(column: Column, other: Column | None, share: float) -> bool:

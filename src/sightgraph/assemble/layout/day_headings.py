@@ -9,16 +9,13 @@ from sightgraph.assemble.layout.headings import UNSPACED, listed, words
 from sightgraph.text.parse.hours import weekday_of
 
 _PARTS_OF_WEEK = {"workdays": range(5), "weekend": range(5, 7)}
-_LONGEST, _LONGEST_WORD, _LONGEST_ABBREVIATION = 60, 14, 3
+_LONGEST, _LONGEST_WORD = 60, 14
 _LIST = re.compile("[&,、+]| and ")
 _IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
 
 
 class DayHeading(NamedTuple):
-    """0 is Monday. `rest` has the heading's other words.
-
-    It `is_short` if it has only abbreviations, which make no plain range such as Mo-Fr.
-    """
+    """0 is Monday. `rest` has the heading's other words. It `is_short` if its one day has two letters."""
 
     days: tuple[int, ...]
     rest: str
@@ -35,8 +32,7 @@ def days_in(heading: str) -> DayHeading | None:
     days = sorted({day for _, _, each in found for day in each})
     if len(found) == len(days) == 2 and not _LIST.search(heading):
         days = [(first[0] + step) % 7 for step in range((last[0] - first[0]) % 7 + 1)]
-    is_short = last[0] <= first[0] and all(len(text[a:b].encode()) <= _LONGEST_ABBREVIATION for a, b, _ in found)
-    return DayHeading(tuple(days), f"{text[:start]} {text[end:]}".strip(), is_short)
+    return DayHeading(tuple(days), f"{text[:start]} {text[end:]}".strip(), len(text[start:end].encode()) <= 2)
 
 
 def _named_days(text: str) -> Iterator[tuple[int, int, Sequence[int]]]:

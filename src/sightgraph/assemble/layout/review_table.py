@@ -27,9 +27,16 @@ def places_in_reviews(table: Table, columns: Columns) -> tuple[Table, Columns]:
         return table, columns
     cells = [Column(table, at) for at in range(len(table.header))]
     name = _name_column(table, columns, said, cells)
-    is_signed = any(key(table.header[at]) not in listed("not_only_users") for at in said.get("user", ()))
-    is_signed &= "comment" in said or any(cells[at].mostly(looks.is_stars, 0.9) for at in said.get("rating", ()))
-    if not is_signed and (name is None or 4 * cells[name].distinct > 3 * len(cells[name].filled)):
+    has_review_headings = any(key(table.header[at]) not in listed("not_only_users") for at in said.get("user", ()))
+    has_review_headings &= "comment" in said or any(
+        cells[at].mostly(looks.is_stars, 0.9) for at in said.get("rating", ())
+    )
+    # Without a user, it takes stars beside a comment that has a time, or a heading which only reviews have.
+    if any(cells[at].mostly(looks.is_stars, 0.9) for at in said.get("rating", ())):
+        plain = [at for at in said.get("comment", ()) if key(table.header[at]) not in listed("not_only_comments")]
+        known = any(vocabulary("reviews").meanings(table.header[at]) for at in plain)
+        has_review_headings |= known or {"comment", "time"} <= said.keys()
+    if not has_review_headings and (name is None or 4 * cells[name].distinct > 3 * len(cells[name].filled)):
         return table, columns
     named = columns if name is None else replace(columns, chosen={**columns.chosen, "name": str(name + 1)})
     layout = lay_out_catalogue(table, named)
@@ -40,7 +47,7 @@ def places_in_reviews(table: Table, columns: Columns) -> tuple[Table, Columns]:
     where = [at for field, at in own.items() if field in _WHEREABOUTS]
     groups = [] if name is None else _groups(table, [name, *where])
     varying = {at for at in range(len(cells)) if _varies(at, groups)}
-    if not (is_signed or _are_reviews(table, said, groups, varying)):
+    if not (has_review_headings or _are_reviews(table, said, groups, varying)):
         return table, columns
     kept = {at for field, at in own.items() if at not in varying and field not in ("name", "names", "description")}
     kept |= {at for field, at in fields.items() if field in columns.chosen and field != "name"}

@@ -113,6 +113,9 @@ def _by_pairs(pairs: list[list[int]]) -> _Week:
 def _by_heading(table: Table, columns: Columns, cells: Sequence[Column]) -> _Week | None:
     """A day that has no column has the hours of the file's general column, or else unknown ones."""
     headed = {at: found for at, heading in enumerate(table.header) if (found := days_in(heading))}
+    # Di and do are words too, and name days only beside other days.
+    if len({each.days for each in headed.values()}) == 1:
+        headed = {at: each for at, each in headed.items() if not each.is_short}
     if not headed:
         return None
     others = ["" if at in headed else heading for at, heading in enumerate(table.header)]
@@ -137,8 +140,7 @@ def _by_heading(table: Table, columns: Columns, cells: Sequence[Column]) -> _Wee
     flags = headed_as("opening_hours", lambda column: column.mostly(lambda cell: looks.flag(cell) is not None))
     is_flagged = not daily and bool(general) and len(flags) > 1
     daily = {days: [at] for days, at in flags.items()} if is_flagged else daily
-    # An abbreviation such as min or sun has other meanings, and counts only beside another.
-    if not daily or (len(daily) == 1 and headed[next(iter(daily.values()))[0]].is_short):
+    if not daily:
         return None
     of_day = {day: daily[days] for days in sorted(daily, key=len, reverse=True) for day in days}
 
