@@ -20,7 +20,7 @@ docs: .venv-dev/installed
 # The server that the Neo4j tests start; they skip without it. Needs Java 17 or 21, and Maven.
 neo4j: .neo4j/installed
 
-.neo4j/installed: tests/exchange/pom.xml
+.neo4j/installed: tests/export/pom.xml
 	rm -rf .neo4j
 	mvn --batch-mode --quiet --file $< org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies \
 		-DincludeScope=runtime -DoutputDirectory="$(CURDIR)/.neo4j"

@@ -18,11 +18,11 @@ import numpy as np
 from peers import THREADS, seconds
 from threadpoolctl import threadpool_limits
 
+from sightgraph.embed.job.inputs import UNSEEN, read_folder
+from sightgraph.embed.job.options import PRESETS, WALKING
 from sightgraph.embed.node2vec import Subgraph, train_node2vec
 from sightgraph.embed.ranking import LinkRanker, top_k
 from sightgraph.embed.translation import train_translation
-from sightgraph.vectors.inputs import UNSEEN, read_folder
-from sightgraph.vectors.options import PRESETS, WALKING
 
 
 def report(job: str, ours: float, flops: float, alone: float | None = None) -> None:

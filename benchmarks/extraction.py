@@ -18,15 +18,15 @@ from pathlib import Path
 
 from fusion import build, rows_of
 
-from sightgraph.assemble.builder import build_graph
-from sightgraph.assemble.catalogue import Catalogue
-from sightgraph.assemble.loader import GraphLoader
 from sightgraph.core.periods import find_period
 from sightgraph.core.progress import silent
 from sightgraph.core.records import Attraction, Fact, Review
-from sightgraph.extract.facts import extract_facts
-from sightgraph.extract.tagging import open_tagger
 from sightgraph.graph.graph import Graph
+from sightgraph.ingest.extract.facts import extract_facts
+from sightgraph.ingest.extract.tagging import open_tagger
+from sightgraph.ingest.graph_build.builder import build_graph
+from sightgraph.ingest.graph_build.catalogue import Catalogue
+from sightgraph.ingest.graph_build.loader import GraphLoader
 
 FACTS, COMMENT_FACTS = 120, 40
 

@@ -17,13 +17,13 @@ import numpy as np
 from commands import sightgraph
 
 from sightgraph import Project
-from sightgraph.assemble.loader import GraphLoader
 from sightgraph.embed.answers import SIGNS, Answers, ends
+from sightgraph.embed.job.inputs import project_triples, read_folder
+from sightgraph.embed.job.link_prediction import false_negatives, link_measures, measures
+from sightgraph.embed.job.options import PRESETS
 from sightgraph.embed.ranking import LinkRanker, Space
 from sightgraph.embed.translation import train_translation
-from sightgraph.vectors.inputs import project_triples, read_folder
-from sightgraph.vectors.link_prediction import false_negatives, link_measures, measures
-from sightgraph.vectors.options import PRESETS
+from sightgraph.ingest.graph_build.loader import GraphLoader
 
 GRAPHS = "wn18rr", "fb15k-237"
 DIMENSIONS, SEEDS, TESTED = (50, 100, 150, 200, 250, 300), 3, 2000

@@ -25,9 +25,9 @@ from pathlib import Path
 
 from sightgraph import Project
 from sightgraph.core.progress import silent
-from sightgraph.extract.tagging import open_tagger, train_tagger
-from sightgraph.extract.tagging_files import read_corpus
-from sightgraph.extract.tagging_names import ATTRACTION, known_names
+from sightgraph.ingest.extract.tagging import open_tagger, train_tagger
+from sightgraph.ingest.extract.tagging_files import read_corpus
+from sightgraph.ingest.extract.tagging_names import ATTRACTION, known_names
 from sightgraph.text.ner.config import MODELS
 from sightgraph.text.ner.corpus import Corpus
 from sightgraph.text.ner.dictionary import DictionaryTagger, name_key

@@ -18,12 +18,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from sightgraph import Project
-from sightgraph.assemble.loader import GraphLoader
 from sightgraph.core.model import TrainedModel
 from sightgraph.core.progress import silent
-from sightgraph.evaluate.holdout import Holdout, hold_out
-from sightgraph.evaluate.intervals import paired_gain
-from sightgraph.evaluate.metrics import accuracy
+from sightgraph.ingest.graph_build.loader import GraphLoader
+from sightgraph.recommend.evaluate.holdout import Holdout, hold_out
+from sightgraph.recommend.evaluate.intervals import paired_gain
+from sightgraph.recommend.evaluate.metrics import accuracy
 from sightgraph.recommend.ratings import predict_ratings
 from sightgraph.recommend.training import scorer_of, train_model
 

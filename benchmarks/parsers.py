@@ -28,10 +28,10 @@ from typing import NamedTuple
 from sightgraph import Project
 from sightgraph.core.errors import SightgraphError
 from sightgraph.core.hours import opening_pattern, schedule_at
-from sightgraph.sources.limits import MAX_MARKS
+from sightgraph.ingest.readers.limits import MAX_MARKS
 from sightgraph.text.parse import addresses, contacts, durations, names, numbers, periods, positions, prices, times
 from sightgraph.text.parse.hours import parse_hours
-from sightgraph.text.parse.remains import period_in_name
+from sightgraph.text.parse.period_from_name import period_in_name
 
 TODAY = date(2026, 5, 11)
 CELL = 100_000

@@ -19,10 +19,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from sightgraph import Project
-from sightgraph.assemble.catalogue import Catalogue
-from sightgraph.assemble.loader import GraphLoader
+from sightgraph.ingest.graph_build.catalogue import Catalogue
+from sightgraph.ingest.graph_build.loader import GraphLoader
+from sightgraph.plan.build_problem import set_out
 from sightgraph.plan.request import Request, trip_dates
-from sightgraph.plan.setting import set_out
 from sightgraph.plan.solver import solve
 
 checker, cases, reference = (

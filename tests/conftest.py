@@ -11,8 +11,8 @@ import pytest
 from hypothesis import settings
 
 from sightgraph import Project
-from sightgraph.assemble.loader import GraphLoader
 from sightgraph.cli.main import run
+from sightgraph.ingest.graph_build.loader import GraphLoader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

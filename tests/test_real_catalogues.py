@@ -4,10 +4,10 @@ import shlex
 
 import pytest
 
-from sightgraph.assemble.options import ImportOptions
-from sightgraph.assemble.reading import read_files
 from sightgraph.core.progress import silent
 from sightgraph.graph.places import Places
+from sightgraph.ingest.options import ImportOptions
+from sightgraph.ingest.read_files import read_files
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pytest
 
-from sightgraph.recommend.methods.registry import METHODS
+from sightgraph.recommend.scorers.registry import METHODS
 
 
 def by_user(pairs):

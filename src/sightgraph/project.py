@@ -24,32 +24,32 @@ if TYPE_CHECKING:
 
     from sightgraph.ask.answers import Answer
     from sightgraph.ask.asker import Asker
-    from sightgraph.assemble.catalogue import Catalogue
-    from sightgraph.assemble.editing import UserData
-    from sightgraph.assemble.fusion.decisions import DoubtfulPair, Part
-    from sightgraph.assemble.importer import ImportReport
-    from sightgraph.assemble.publishing import OwnColumn
-    from sightgraph.assemble.quality import Quality
+    from sightgraph.backup.check import Finding
     from sightgraph.core.arrays import Flags
     from sightgraph.core.model import TrainedModel
-    from sightgraph.evaluate.results import Evaluation
-    from sightgraph.exchange.neo4j.push import PushReport
-    from sightgraph.extract.job import Extraction
+    from sightgraph.embed.job.results import Embedding, Guess
+    from sightgraph.export.neo4j.push import PushReport
     from sightgraph.graph.explore import Subgraph
     from sightgraph.graph.graph import Graph
     from sightgraph.graph.places import Found
     from sightgraph.graph.public import PublicGraphs
     from sightgraph.graph.visits import Visits
+    from sightgraph.ingest.edits import UserData
+    from sightgraph.ingest.extract.job import Extraction
+    from sightgraph.ingest.graph_build.catalogue import Catalogue
+    from sightgraph.ingest.importer import ImportReport
+    from sightgraph.ingest.publishing import OwnColumn
+    from sightgraph.ingest.quality import Quality
+    from sightgraph.ingest.readers.read import Data
+    from sightgraph.ingest.resolve.decisions import DoubtfulPair, Part
     from sightgraph.plan.trip import Trip
+    from sightgraph.recommend.batch.write import Written
+    from sightgraph.recommend.evaluate.results import Evaluation
     from sightgraph.recommend.models import Models
     from sightgraph.recommend.overview import Overview
     from sightgraph.recommend.results import Prediction, Recommendation
-    from sightgraph.scale.batches import Written
-    from sightgraph.sources.read import Data
     from sightgraph.store.store import Source
     from sightgraph.text.ner.tagger import Span
-    from sightgraph.upkeep.checking import Finding
-    from sightgraph.vectors.results import Embedding, Guess
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +69,7 @@ class Project:
     def __init__(
         self, path: str | os.PathLike[str] | None = None, *, progress: Progress = silent, cache: Path | None = None
     ) -> None:
-        from sightgraph.assemble.loader import GraphLoader
+        from sightgraph.ingest.graph_build.loader import GraphLoader
 
         self.path = Path(path or os.environ.get("SIGHTGRAPH_PROJECT") or "sightgraph-data").expanduser().absolute()
         self._progress = progress
@@ -92,7 +92,7 @@ class Project:
 
     def import_sample(self) -> None:
         """Write the built-in sample to the folder `sample`, and import it. Refused beside other data."""
-        from sightgraph.sample.files import write_sample
+        from sightgraph.ingest.sample.files import write_sample
         from sightgraph.store.database import exists
 
         if exists(self.path) and any(source.key != f"sample {source.kind}" for source in self.sources()):
@@ -107,7 +107,7 @@ class Project:
         `target` is the place's name or the site's URL. The options are those of the command. A failure leaves the
         graph as it was.
         """
-        from sightgraph.collect.job import collect
+        from sightgraph.ingest.collect.job import collect
 
         return collect(self.path, source, target, options, self._import, self._progress)
 
@@ -116,7 +116,7 @@ class Project:
 
         The options are those of `ner train`; `out` is the folder to save it in.
         """
-        from sightgraph.extract.tagging import train_tagger
+        from sightgraph.ingest.extract.tagging import train_tagger
 
         return train_tagger(data, options, self._described, self._progress)
 
@@ -124,13 +124,13 @@ class Project:
         self, tagger: str | os.PathLike[str], data: str | os.PathLike[str], **options: Any
     ) -> dict[str, Any]:
         """Precision, recall and F1 on a labelled file: by whole entity, by type and by tag."""
-        from sightgraph.extract.tagging import score_tagger
+        from sightgraph.ingest.extract.tagging import score_tagger
 
         return score_tagger(tagger, data, options, self._described, self._progress)
 
     def tag(self, texts: str | Sequence[str], tagger: str | os.PathLike[str] = "dictionary") -> list[list[Span]]:
         """The names in each text, by the graph's dictionary, a trained tagger's folder or a pretrained model."""
-        from sightgraph.extract.tagging import open_tagger
+        from sightgraph.ingest.extract.tagging import open_tagger
 
         return open_tagger(tagger, self._described).tag([texts] if isinstance(texts, str) else texts)
 
@@ -141,22 +141,22 @@ class Project:
         scheduler: str | None = None,
     ) -> Extraction:
         """Turn text files, or else the descriptions and comments, into facts. These never override imported values."""
-        from sightgraph.extract.job import extract
+        from sightgraph.ingest.extract.job import extract
 
         with _workers(scheduler) as workers:
             return extract(self.path, self._catalogue()[1], files, tagger, self._progress, workers)
 
     def facts(self, place: str | None = None) -> list[Fact]:
         """The extracted facts of one attraction or of all, each with its sentence and confidence."""
-        from sightgraph.extract.job import stored_facts
         from sightgraph.graph.public import public_facts
+        from sightgraph.ingest.extract.job import stored_facts
 
         facts = stored_facts(self.path, None if place is None else [self.show(place).id])
         return public_facts(facts) if self.is_public else facts
 
     def remove_facts(self, *origins: str) -> int:
         """Take back what was extracted from "description", "comment" or a file of this name, or else all of it."""
-        from sightgraph.extract.job import remove_facts
+        from sightgraph.ingest.extract.job import remove_facts
 
         return remove_facts(self.path, origins)
 
@@ -169,13 +169,13 @@ class Project:
 
     def remove_source(self, source_id: int | str) -> Source:
         """Undo one import, by its id or name in `sources`."""
-        from sightgraph.assemble.importer import remove_source
+        from sightgraph.ingest.importer import remove_source
 
         return remove_source(self.path, source_id)
 
     def restore_source(self, source_id: int) -> Source:
         """Bring back the rows that a newer version of a file dropped, by their id in `sources`."""
-        from sightgraph.assemble.importer import restore_source
+        from sightgraph.ingest.importer import restore_source
 
         return restore_source(self.path, source_id)
 
@@ -183,85 +183,85 @@ class Project:
         self, user: str, place: str, rating: float | None = None, *, time: str | None = None, comment: str | None = None
     ) -> Review:
         """Store one review or visit, of now unless `time` says otherwise. The same one again changes nothing."""
-        from sightgraph.assemble.editing import add_review
+        from sightgraph.ingest.edits import add_review
 
         return add_review(self.path, Review(_texts(user)[0], self._id_of(place), rating, time, comment))
 
     def delete_review(self, user: str, place: str) -> int:
         """Delete the user's reviews of one attraction, and count them. No import brings them back."""
-        from sightgraph.assemble.editing import delete_review
+        from sightgraph.ingest.edits import delete_review
 
         return delete_review(self.path, _texts(user)[0], self._hidden_ids().get(place) or self._id_of(place))
 
     def reviews_of(self, user: str) -> list[Review]:
         """A user's reviews and visits, from every source."""
-        from sightgraph.assemble.editing import reviews_by
+        from sightgraph.ingest.edits import reviews_by
 
         return reviews_by(self.path, _texts(user)[0])
 
     def export_user(self, user: str) -> UserData:
         """A user's reviews, the triples that name them and the facts read in their comments."""
-        from sightgraph.assemble.editing import export_user
+        from sightgraph.ingest.edits import export_user
 
         return export_user(self.path, _texts(user)[0])
 
     def erase_user(self, user: str) -> int:
         """Delete a user's reviews and triples, and count them. No file of the project names the user afterwards."""
-        from sightgraph.assemble.editing import erase_user
+        from sightgraph.ingest.edits import erase_user
 
         return erase_user(self.path, _texts(user)[0], self.cache)
 
     def add_attraction(self, **values: Any) -> str:
         """Store one attraction, by the import's field names and rules, and give its id."""
-        from sightgraph.assemble.editing import add_attraction
+        from sightgraph.ingest.edits import add_attraction
 
         return add_attraction(self.path, values)
 
     def edit_attraction(self, place: str, /, *, clear: str | Sequence[str] = (), **values: Any) -> None:
         """Set some fields, and `clear` others; None changes nothing. This outranks every source and later import."""
-        from sightgraph.assemble.editing import edit_attraction
+        from sightgraph.ingest.edits import edit_attraction
 
         edit_attraction(self.path, self.show(place), values, _texts(clear))
 
     def hide(self, place: str, *, hidden: bool = True) -> None:
         """Take an attraction out of the graph, or with `hidden` False bring it back. Its reviews wait for it."""
-        from sightgraph.assemble.editing import set_hidden
+        from sightgraph.ingest.edits import set_hidden
 
         set_hidden(self.path, self._graphs.load()[1].places, str(place), hidden)
 
     def hidden(self) -> list[Attraction]:
         """The attractions that are hidden."""
-        from sightgraph.assemble.editing import hidden_attractions
+        from sightgraph.ingest.edits import hidden_attractions
 
         return hidden_attractions(self.path)
 
     def columns(self) -> list[OwnColumn]:
         """The catalogues' columns that are no field, and whether each is public."""
-        from sightgraph.assemble.publishing import own_columns
+        from sightgraph.ingest.publishing import own_columns
 
         return own_columns(self.path)
 
     def publish(self, *columns: str, public: bool = True) -> None:
         """Show these columns to visitors and use them in the graph, or with `public` False take that back."""
-        from sightgraph.assemble.publishing import set_published
+        from sightgraph.ingest.publishing import set_published
 
         set_published(self.path, _texts(columns), public)
 
     def backup(self, archive: str | os.PathLike[str]) -> None:
         """Write the project's data and models to one file. Others may read and write meanwhile."""
-        from sightgraph.upkeep.backups import back_up
+        from sightgraph.backup.job import back_up
 
         back_up(self.path, Path(archive).expanduser())
 
     def restore(self, archive: str | os.PathLike[str], *, replace: bool = False) -> None:
         """Put a backup in the project's place. A project that is there already needs `replace`."""
-        from sightgraph.upkeep.backups import restore
+        from sightgraph.backup.job import restore
 
         restore(self.path, Path(archive).expanduser(), replace=replace)
 
     def check(self) -> list[Finding]:
         """Verify the database, the graph and every model, and change nothing."""
-        from sightgraph.upkeep.checking import check
+        from sightgraph.backup.check import check
 
         return check(self.path)
 
@@ -270,7 +270,7 @@ class Project:
 
         Only a user's own reviews are read afresh, so that a review changes their next list. It never trains.
         """
-        from sightgraph.assemble.loader import GraphLoader
+        from sightgraph.ingest.graph_build.loader import GraphLoader
         from sightgraph.recommend.models import Models
 
         view = Project(self.path, cache=self.cache)
@@ -310,37 +310,37 @@ class Project:
 
     def quality(self) -> Quality:
         """The coverage of each field, the rejected rows and the doubtful merges."""
-        from sightgraph.assemble.quality import quality_of
+        from sightgraph.ingest.quality import quality_of
 
         return quality_of(self.path, self._catalogue()[1])
 
     def doubts(self, k: int | None = None) -> list[DoubtfulPair]:
         """The pairs of attractions that may be one, likeliest first: k of them, or all."""
-        from sightgraph.assemble.fusion.decisions import doubtful_pairs
+        from sightgraph.ingest.resolve.decisions import doubtful_pairs
 
         return doubtful_pairs(self.path, k)
 
     def parts(self, place: str) -> list[Part]:
         """The rows that an attraction was fused from, each with the reason."""
-        from sightgraph.assemble.fusion.decisions import parts_of
+        from sightgraph.ingest.resolve.decisions import parts_of
 
         return parts_of(self.path, self._graphs.load()[1].places, str(place))
 
     def merge(self, *places: str) -> Attraction:
         """Make one attraction of several, for good. All their ids keep working."""
-        from sightgraph.assemble.fusion.decisions import merge
+        from sightgraph.ingest.resolve.decisions import merge
 
         return self.show(merge(self.path, self._graphs.load()[1].places, _texts(places)))
 
     def split(self, *places: str) -> list[Attraction]:
         """Take an id out of its attraction, break a named one into its rows, or mark two as different, for good."""
-        from sightgraph.assemble.fusion.decisions import split
+        from sightgraph.ingest.resolve.decisions import split
 
         return [self.show(each) for each in split(self.path, self._graphs.load()[1].places, _texts(places))]
 
     def export(self, kind: Kind) -> Sequence[Record]:
         """Every attraction, review, or triple of the graph."""
-        from sightgraph.assemble.loader import load_reviews
+        from sightgraph.ingest.graph_build.loader import load_reviews
 
         check_choice("kind", kind, *get_args(Kind))
         if kind == "reviews":
@@ -352,8 +352,8 @@ class Project:
 
         recbole takes a folder. The options are users (False leaves them and their reviews out) and base (of IRIs).
         """
-        from sightgraph.exchange.export import export_graph
-        from sightgraph.exchange.options import ExportOptions
+        from sightgraph.export.job import export_graph
+        from sightgraph.export.options import ExportOptions
 
         asked = from_settings(ExportOptions, options, "export")
         export_graph(self.path, self._graphs.load()[1], form, out, asked)
@@ -364,8 +364,8 @@ class Project:
         The options are user, password, database, name, replace, users, label_prefix, batch_size and vectors:
         a model's name, a result of `embed`, or its .npz file.
         """
-        from sightgraph.exchange.neo4j.push import push
-        from sightgraph.exchange.options import PushOptions
+        from sightgraph.export.neo4j.push import push
+        from sightgraph.export.options import PushOptions
 
         asked, (revision, graph) = from_settings(PushOptions, options | {"uri": uri}, "push"), self._catalogue()
         return push(self.path, graph, asked, lambda name: self._models.model(name, revision, graph), self._progress)
@@ -377,8 +377,8 @@ class Project:
         reviews, columns and review_columns; and the import's source, crs, rating_scale, id_prefix, same_ids and
         skip_bad_rows.
         """
-        from sightgraph.exchange.neo4j.pull import pull
-        from sightgraph.exchange.options import PullOptions
+        from sightgraph.export.neo4j.pull import pull
+        from sightgraph.export.options import PullOptions
 
         return pull(self.path, from_settings(PullOptions, options | {"uri": uri}, "pull"), self._import, self._progress)
 
@@ -450,7 +450,7 @@ class Project:
 
         Without reasons it is many times faster.
         """
-        from sightgraph.assemble.reviews import read_users
+        from sightgraph.ingest.rows.reviews import read_users
         from sightgraph.recommend.recommender import Recommender, Shape
 
         shape, (revision, graph) = Shape(k, variety, language), self._catalogue()
@@ -478,10 +478,10 @@ class Project:
 
         It replaces the last one there in a single step. `part_users` users are worked on at a time.
         """
-        from sightgraph.assemble.reviews import read_users
+        from sightgraph.ingest.rows.reviews import read_users
+        from sightgraph.recommend.batch.destination import Destination
+        from sightgraph.recommend.batch.write import Batch, write_lists
         from sightgraph.recommend.recommender import Shape
-        from sightgraph.scale.batches import Batch, write_lists
-        from sightgraph.scale.destination import Destination
 
         check_whole("part_users", part_users, 1, 10_000_000)
         shape, destination, (revision, graph) = Shape(k, variety, language), Destination.of(out), self._catalogue()
@@ -543,7 +543,7 @@ class Project:
 
     def predict(self, pairs: Data, *, model: str = "auto") -> list[Prediction]:
         """The rating from 1 to 5 for each row's `user` and `attraction`."""
-        from sightgraph.assemble.reviews import read_pairs
+        from sightgraph.ingest.rows.reviews import read_pairs
         from sightgraph.recommend.ratings import predictions
 
         revision, graph = self._catalogue()
@@ -560,8 +560,8 @@ class Project:
 
         The options are models, k, split, max_users, seed, tune (in seconds), trials and report (an HTML file to write).
         """
-        from sightgraph.evaluate.evaluation import evaluate
-        from sightgraph.evaluate.options import EvaluateOptions
+        from sightgraph.recommend.evaluate.evaluation import evaluate
+        from sightgraph.recommend.evaluate.options import EvaluateOptions
 
         asked = from_settings(EvaluateOptions, options, "evaluate")
         with _workers(scheduler) as workers:
@@ -573,8 +573,8 @@ class Project:
         The options are model, preset, threads and seed, and any setting of the model. The result has `ids`,
         `vectors`, `report`, `save(path)`, `similar(id)` and `similar_many(ids)`. Nothing is stored.
         """
-        from sightgraph.vectors.job import embed_path, embed_project
-        from sightgraph.vectors.options import EmbedOptions
+        from sightgraph.embed.job.options import EmbedOptions
+        from sightgraph.embed.job.run import embed_path, embed_project
 
         asked = EmbedOptions.of(options)
         if not isinstance(source, str | os.PathLike | None):
@@ -586,14 +586,14 @@ class Project:
 
     def guess(self, relations: str | Sequence[str] = "category", **options: Any) -> list[Guess]:
         """A likely value for each attraction that lacks one, with the options of `embed`. Nothing is stored."""
-        from sightgraph.vectors.guesses import guess_facts
-        from sightgraph.vectors.options import EmbedOptions
+        from sightgraph.embed.job.guesses import guess_facts
+        from sightgraph.embed.job.options import EmbedOptions
 
         return guess_facts(self._catalogue()[1], _texts(relations), EmbedOptions.of(options), self._progress)
 
     def _import(self, kind: Kind, data: Sequence[Data], options: dict[str, Any]) -> list[ImportReport]:
-        from sightgraph.assemble.importer import import_data
-        from sightgraph.assemble.options import ImportOptions
+        from sightgraph.ingest.importer import import_data
+        from sightgraph.ingest.options import ImportOptions
 
         return import_data(self.path, kind, data, from_settings(ImportOptions, options, "import"), self._progress)
 
@@ -609,7 +609,7 @@ class Project:
 
     def _attractions(self, *, private: bool = False) -> Catalogue:
         """With `private`, they have the columns that were not published too, except in a public view."""
-        from sightgraph.assemble.catalogue import Catalogue
+        from sightgraph.ingest.graph_build.catalogue import Catalogue
 
         graph, private = self._graphs.load()[1], private and not self.is_public
         held = self._read.get(private)
@@ -640,7 +640,7 @@ class Project:
 
     def _histories(self, graph: Graph, users: Sequence[str]) -> Visits:
         """A pinned graph may be older than a user's last review, so there the store has the word."""
-        from sightgraph.assemble.loader import stored_histories
+        from sightgraph.ingest.graph_build.loader import stored_histories
         from sightgraph.recommend.recommender import user_rows
 
         if self.is_public:
@@ -654,20 +654,20 @@ def _workers(scheduler: str | None) -> AbstractContextManager[Workers]:
     if scheduler is None:
         return nullcontext(HERE)
     need("A cluster", "cluster", "distributed")
-    from sightgraph.scale.cluster import connected
+    from sightgraph.core.cluster.workers import connected
 
     return connected(scheduler)
 
 
 def _texts(values: object) -> list[str]:
     """One value or several, spelt as an import would spell them."""
-    from sightgraph.sources.table import cell_text
+    from sightgraph.ingest.readers.table import cell_text
 
     return list(map(cell_text, values if isinstance(values, Iterable) and not isinstance(values, str) else [values]))
 
 
 def _allowed(graph: Graph, candidates: Data | None, filters: dict[str, Any]) -> Flags:
-    from sightgraph.assemble.reviews import read_candidates
+    from sightgraph.ingest.rows.reviews import read_candidates
     from sightgraph.recommend.filters import Filters
 
     among = None if candidates is None else read_candidates(candidates, graph.places)

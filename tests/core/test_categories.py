@@ -63,7 +63,7 @@ def test_every_category_hangs_from_the_top_and_owns_its_names():
 
 
 def test_the_sample_agrees_with_the_hierarchy():
-    lines = files("sightgraph.sample").joinpath("triples.csv").read_text(encoding="utf-8").splitlines()
+    lines = files("sightgraph.ingest.sample").joinpath("triples.csv").read_text(encoding="utf-8").splitlines()
     for head, relation, tail in csv.reader(lines):
         if head.startswith("category:"):
             category = find_category(head.removeprefix("category:"))

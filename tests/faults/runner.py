@@ -76,7 +76,7 @@ def serve(replies):
 
 
 if __name__ == "__main__":
-    import sightgraph.upkeep.backups
+    import sightgraph.backup.job
     import sightgraph.web.server  # noqa: F401
 
     with os.fdopen(os.dup(1), "w") as pipe:

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from sightgraph import ConfigError, NotFoundError
-from sightgraph.assemble.builder import build_graph
 from sightgraph.core.records import Attraction
 from sightgraph.graph import adjacency
 from sightgraph.graph.explore import paths
+from sightgraph.ingest.graph_build.builder import build_graph
 
 CATALOGUE = """id,name,city,dynasty,rating,review_count
 a,Pagoda|大雁塔,Xi'an,Tang,4.5,10

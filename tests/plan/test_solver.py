@@ -3,9 +3,9 @@ from datetime import date
 
 import pytest
 
-from sightgraph.assemble.catalogue import Catalogue
+from sightgraph.ingest.graph_build.catalogue import Catalogue
+from sightgraph.plan.build_problem import set_out
 from sightgraph.plan.request import Request, trip_dates
-from sightgraph.plan.setting import set_out
 from sightgraph.plan.solver import solve
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from sightgraph import Project
 from sightgraph.recommend import ranking
-from sightgraph.recommend.methods import neighbours
-from sightgraph.recommend.methods.registry import METHODS
+from sightgraph.recommend.scorers import neighbours
+from sightgraph.recommend.scorers.registry import METHODS
 
 USERS = [f"{taste}-{number}" for taste in ("food", "history", "outdoors") for number in range(1, 9)]
 pytestmark = pytest.mark.parametrize("model", METHODS)

@@ -11,10 +11,10 @@ from sightgraph.core.progress import silent
 from sightgraph.embed.config import Node2vecConfig
 from sightgraph.embed.parameters import TranslationVectors
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.methods import kg_cf
-from sightgraph.recommend.methods.neighbours import NeighbourScorer
-from sightgraph.recommend.methods.node2vec import Node2vecScorer, embed_subgraphs, subgraphs
-from sightgraph.recommend.methods.translation import vector_similarity
+from sightgraph.recommend.scorers import kg_cf
+from sightgraph.recommend.scorers.neighbours import NeighbourScorer
+from sightgraph.recommend.scorers.node2vec import Node2vecScorer, embed_subgraphs, subgraphs
+from sightgraph.recommend.scorers.translation import vector_similarity
 
 # Attractions 0, 1 and 2, then the tails x, y and z. Relation 0 is (ln 3, 0) and relation 1 is zero.
 ENTITIES = np.array([[1, 0], [0, 1], [0, 0], [1, 0], [0, 1], [-1, 0]], float)

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sightgraph.recommend.methods.registry import METHODS
+from sightgraph.recommend.scorers.registry import METHODS
 from sightgraph.store.models import ModelFiles
 
 ASKERS = [{"user": "0"}, {"user": "40"}, {"user": "149"}, {"like": "699"}, {"dislike": "3"}]

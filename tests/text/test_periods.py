@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sightgraph.text.parse.period_from_name import period_in_name
 from sightgraph.text.parse.periods import parse_periods
-from sightgraph.text.parse.remains import period_in_name
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sightgraph.core.tables import packaged_table
-from sightgraph.sources.table import cell_text
+from sightgraph.ingest.readers.table import cell_text
 from sightgraph.text.parse.hours import parse_hours, weekday_of
 
 DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]

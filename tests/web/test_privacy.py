@@ -7,7 +7,7 @@ import re
 import pytest
 
 from sightgraph import ConfigError, Project
-from sightgraph.recommend.methods.registry import METHODS
+from sightgraph.recommend.scorers.registry import METHODS
 
 KINDS = "Museum", "Park", "Temple"
 PLACES = [

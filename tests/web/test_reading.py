@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from sightgraph.core.records import Attraction
-from sightgraph.web.routes import asking, attractions, graph, lists, planning, status
+from sightgraph.web.routes import ask, attractions, graph, lists, plan, status
 
 TRIP = {"start": "2027-05-04", "city": "Beijing", "like": ["故宫"]}
 
@@ -119,8 +119,8 @@ def test_replies_have_the_described_shapes_and_name_no_user(server, sample):
         (lists.Recommendation, get("/api/related?place=故宫")),
         (graph.Subgraph, get("/api/graph/neighbours?entity=故宫&k=100")),
         (graph.Subgraph, get("/api/graph/paths?start=故宫&end=Wat Pho")),
-        (asking.Answer, post("/api/ask", json={"question": "How much is it?", "about": "故宫"})),
-        (planning.Trip, post("/api/plan", json=TRIP)),
+        (ask.Answer, post("/api/ask", json={"question": "How much is it?", "about": "故宫"})),
+        (plan.Trip, post("/api/plan", json=TRIP)),
     ):
         assert reply.json()
         for each in reply.json() if isinstance(reply.json(), list) else [reply.json()]:

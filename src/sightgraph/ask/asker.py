@@ -7,21 +7,21 @@ from datetime import UTC, date, datetime, time
 from functools import cached_property
 from typing import Any
 
-from sightgraph.ask.answering.advising import Recommend, recommended
-from sightgraph.ask.answering.lists import matches, search
-from sightgraph.ask.answering.replies import Replies
-from sightgraph.ask.answering.trips import Plan, planned
-from sightgraph.ask.answering.wording import Wording
+from sightgraph.ask.answer.lists import matches, search
+from sightgraph.ask.answer.places import Replies
+from sightgraph.ask.answer.recommendations import Recommend, recommended
+from sightgraph.ask.answer.trips import Plan, planned
+from sightgraph.ask.answer.wording import Wording
 from sightgraph.ask.answers import Answer
+from sightgraph.ask.parse.lexicon import Lexicon
+from sightgraph.ask.parse.parser import parse
 from sightgraph.ask.query import Near, Query, asks_now, is_area, leaves
-from sightgraph.ask.reading.lexicon import Lexicon
-from sightgraph.ask.reading.parser import parse
 from sightgraph.ask.values import Values
-from sightgraph.assemble.catalogue import Catalogue
 from sightgraph.core.checks import check_whole, from_settings
 from sightgraph.core.errors import ConfigError, InputError, NotFoundError, Problem
-from sightgraph.sources.read import Data, read_table
-from sightgraph.sources.table import cell_text
+from sightgraph.ingest.graph_build.catalogue import Catalogue
+from sightgraph.ingest.readers.read import Data, read_table
+from sightgraph.ingest.readers.table import cell_text
 
 LONGEST_QUESTION = 500
 _SURROGATE = re.compile(r"[\ud800-\udfff]")

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from sightgraph.ask.opening import usual_hours
-from sightgraph.assemble.catalogue import Catalogue
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.errors import CellError
 from sightgraph.core.geo import haversine_km
@@ -15,6 +14,7 @@ from sightgraph.core.periods import Period, find_period, wider
 from sightgraph.core.records import Attraction
 from sightgraph.graph.ontology import PRAISED_FOR, USER
 from sightgraph.graph.opening import schedules_of
+from sightgraph.ingest.graph_build.catalogue import Catalogue
 from sightgraph.text.parse.numbers import SCALES, parse_amount, parse_count
 
 NEARBY = ("nearby", "near")

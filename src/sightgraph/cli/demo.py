@@ -10,7 +10,7 @@ from typer import Option
 
 from sightgraph.cli.options import Format
 from sightgraph.cli.output import print_recommendations, say
-from sightgraph.cli.recommending import print_groups
+from sightgraph.cli.recommend import print_groups
 from sightgraph.cli.terminal import note, opened
 
 _LIKES = "Terracotta Warriors", "Giant Wild Goose Pagoda"
@@ -36,7 +36,7 @@ def demo(
     form: Format = "table",
 ) -> None:
     """Import a built-in sample, train on it, and show recommendations. Works offline."""
-    from sightgraph.sample.files import NOTICE
+    from sightgraph.ingest.sample.files import NOTICE
 
     folder = folder or Path("sightgraph-demo")
     tell = say if form == "table" else note

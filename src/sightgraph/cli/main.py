@@ -9,23 +9,23 @@ from typing import Annotated
 import typer
 
 from sightgraph.cli import (
-    asking,
-    collecting,
-    crawling,
+    ask,
+    backup,
+    collect,
+    crawl,
     data,
     demo,
-    embedding,
-    evaluating,
-    exporting,
-    extracting,
-    fusing,
-    importing,
+    embed,
+    evaluate,
+    export,
+    extract,
+    fusion,
+    imports,
     neo4j,
-    planning,
-    recommending,
-    serving,
-    tagging,
-    upkeep,
+    ner,
+    plan,
+    recommend,
+    serve,
 )
 from sightgraph.cli.command import StrictCommand
 from sightgraph.cli.output import say
@@ -40,20 +40,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command()(demo.demo)
-app.command("import")(importing.import_)
+app.command("import")(imports.import_)
 for _command in (
-    *(recommending.train, recommending.recommend, recommending.related, recommending.predict),
-    *(asking.ask, planning.plan, serving.serve, serving.mcp),
-    evaluating.evaluate,
-    embedding.embed,
-    *(data.search, data.show, data.stats, exporting.export, data.sources, data.hide, data.publish),
-    *(fusing.quality, fusing.doubts, fusing.parts, fusing.merge, fusing.split),
-    *(extracting.extract, extracting.facts),
-    *(upkeep.backup, upkeep.restore, upkeep.check),
+    *(recommend.train, recommend.recommend, recommend.related, recommend.predict),
+    *(ask.ask, plan.plan, serve.serve, serve.mcp),
+    evaluate.evaluate,
+    embed.embed,
+    *(data.search, data.show, data.stats, export.export, data.sources, data.hide, data.publish),
+    *(fusion.quality, fusion.doubts, fusion.parts, fusion.merge, fusion.split),
+    *(extract.extract, extract.facts),
+    *(backup.backup, backup.restore, backup.check),
 ):
     app.command()(_command)
-collecting.app.command()(crawling.site)
-_GROUPS = {"collect": collecting.app, "ner": tagging.app, "neo4j": neo4j.app}
+collect.app.command()(crawl.site)
+_GROUPS = {"collect": collect.app, "ner": ner.app, "neo4j": neo4j.app}
 for _name, _group in _GROUPS.items():
     app.add_typer(_group, name=_name)
 for _registered in (each for group in (app, *_GROUPS.values()) for each in group.registered_commands):

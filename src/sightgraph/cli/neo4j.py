@@ -11,7 +11,7 @@ from typer import Argument, Option, Typer
 from sightgraph.cli.options import Folder, Format, assignments
 from sightgraph.cli.output import print_object, print_rows
 from sightgraph.cli.terminal import opened
-from sightgraph.exchange.options import BATCH_SIZE, ServerOptions
+from sightgraph.export.options import BATCH_SIZE, ServerOptions
 
 app = Typer(
     no_args_is_help=True,

@@ -1,4 +1,4 @@
-"""Where the parts of a job run: in this process, or on a cluster (see `scale`). The job's code is the same."""
+"""Where the parts of a job run: in this process, or on a cluster (see `cluster`). The job's code is the same."""
 
 from collections.abc import Callable, Generator, Iterable
 from math import ceil

@@ -1,7 +1,7 @@
 """The knowledge graph as an immutable snapshot of integer-indexed arrays."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -10,7 +10,7 @@ import numpy as np
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.names import name_in
 from sightgraph.core.records import Review, Triple
-from sightgraph.graph.claims import with_claims, without_reviews
+from sightgraph.graph.comment_facts import with_claims, without_reviews
 from sightgraph.graph.links import Links
 from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.ontology import ALSO_CALLED, USER, VISITED, identity, spell, weight_of
@@ -57,6 +57,10 @@ class Graph:
     users: list[str]
     log: ReviewLog
     stored_reviews: int
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What is sent to a cluster's workers. The cached values are large, and quicker to work out again."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @property
     def attraction_count(self) -> int:

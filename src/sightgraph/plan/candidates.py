@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sightgraph.assemble.catalogue import Catalogue
 from sightgraph.core.arrays import Floats
 from sightgraph.core.categories import find_category
 from sightgraph.core.checks import check_whole
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.names import clean
 from sightgraph.graph.graph import Graph
+from sightgraph.ingest.graph_build.catalogue import Catalogue
+from sightgraph.plan.find_place import find_around, renown
 from sightgraph.plan.kinds import kinds_of
-from sightgraph.plan.naming import find_around, renown
 from sightgraph.plan.parts import parts_among
 from sightgraph.plan.request import MOST_LISTED, Request
 from sightgraph.plan.tickets import tickets_of
-from sightgraph.plan.visiting import Visit, position_of
+from sightgraph.plan.visit_times import Visit, position_of
+from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.filters import with_subcategories
 from sightgraph.recommend.results import Reason, Recommendation
-from sightgraph.recommend.wording import Wording
 
 Recommend = Callable[..., list[Recommendation]]
 

@@ -9,7 +9,7 @@ from sightgraph.core.arrays import Floats
 from sightgraph.core.geo import haversine_km
 from sightgraph.core.names import fold
 from sightgraph.core.records import Attraction
-from sightgraph.plan.visiting import Visit
+from sightgraph.plan.visit_times import Visit
 
 _NAMED_KM, _GROUNDS_KM = 2.0, 0.55
 _LARGE_MINUTES, _FAR_BETTER_KNOWN = 90, 10

@@ -10,8 +10,8 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.methods.popularity import FallbackScorer, popularity
 from sightgraph.recommend.scorer import BLOCK_CELLS, BulkScorer, Scores
+from sightgraph.recommend.scorers.popularity import FallbackScorer, popularity
 
 Best = tuple[Indices, Floats]
 """Positions among the candidates, and their scores."""

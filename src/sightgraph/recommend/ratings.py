@@ -11,11 +11,11 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.methods.neighbours import NeighbourScorer
 from sightgraph.recommend.network import Lesson, Network, fit_network, stacked
 from sightgraph.recommend.recommender import user_rows
 from sightgraph.recommend.results import Prediction
 from sightgraph.recommend.scorer import Scores
+from sightgraph.recommend.scorers.neighbours import NeighbourScorer
 
 # How many ratings it takes to move a bias half-way from its prior: the usual number, then those for noisier data.
 _DAMPINGS = 5, 25, 250

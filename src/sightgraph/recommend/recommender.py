@@ -16,12 +16,12 @@ from sightgraph.core.progress import Progress, silent
 from sightgraph.core.threads import serial_blas
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
+from sightgraph.recommend.explain.reasons import Explainer
+from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.ranking import Ranker, Ranking
-from sightgraph.recommend.reasons import Explainer
 from sightgraph.recommend.results import Reason, Recommendation
 from sightgraph.recommend.scorer import BulkScorer, Explanation, Scorer
 from sightgraph.recommend.variety import POOL, STAGES, varied
-from sightgraph.recommend.wording import Wording
 
 log = logging.getLogger(__name__)
 

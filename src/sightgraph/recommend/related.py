@@ -11,15 +11,15 @@ from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import LOCATIONS, family_of
 from sightgraph.graph.public import PublicGraph, co_like_counts
 from sightgraph.graph.visits import Sparse, Visits
-from sightgraph.recommend.joins import Joins, Path
-from sightgraph.recommend.methods.paths import PathsConfig, PathsScorer
+from sightgraph.recommend.explain.links import Joins, Path
+from sightgraph.recommend.explain.reasons import MOST_REASONS
+from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.public import PublicScorer
 from sightgraph.recommend.ranking import best_of, by_popularity
-from sightgraph.recommend.reasons import MOST_REASONS
 from sightgraph.recommend.recommender import MOST_K, rounded
 from sightgraph.recommend.results import Reason, Recommendation
 from sightgraph.recommend.scorer import Scorer
-from sightgraph.recommend.wording import Wording
+from sightgraph.recommend.scorers.paths import PathsConfig, PathsScorer
 
 GROUPS = ("area", "period", "score", "category", "other", "visits")
 

@@ -13,11 +13,11 @@ from sightgraph.core.names import fold, suggest
 from sightgraph.core.periods import find_period
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import ATTRACTION, USER
+from sightgraph.recommend.explain.reasons import MOST_REASONS
+from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.filters import with_subcategories
-from sightgraph.recommend.reasons import MOST_REASONS
 from sightgraph.recommend.recommender import Shape, rounded
 from sightgraph.recommend.results import Reason, Recommendation
-from sightgraph.recommend.wording import Wording
 from sightgraph.text.words import terms
 
 MOST_TASTES = 20

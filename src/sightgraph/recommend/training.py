@@ -15,9 +15,9 @@ from sightgraph.core.progress import Progress
 from sightgraph.core.threads import serial_blas
 from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
-from sightgraph.recommend.methods.paths import PathsConfig, PathsScorer
-from sightgraph.recommend.methods.registry import METHODS
 from sightgraph.recommend.scorer import Scorer, nothing
+from sightgraph.recommend.scorers.paths import PathsConfig, PathsScorer
+from sightgraph.recommend.scorers.registry import METHODS
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 
 from sightgraph.web.batches import Batches
+from sightgraph.web.errors import RefusalError, invalid
 from sightgraph.web.guard import Guard
 from sightgraph.web.monitoring import Monitor
 from sightgraph.web.pages import DOCS_STYLE, Pages, docs_page
-from sightgraph.web.refusals import RefusalError, invalid
-from sightgraph.web.routes import asking, attractions, curation, graph, imports, jobs, lists, planning, reviews, status
+from sightgraph.web.routes import ask, attractions, curation, graph, imports, jobs, lists, plan, reviews, status
 from sightgraph.web.service import Service
 
 _ABOUT = (
@@ -23,7 +23,7 @@ _ABOUT = (
 )
 # Routes are tried in this order, so the busiest come first.
 _ROUTERS = (
-    *(lists.routes, attractions.routes, reviews.routes, graph.routes, asking.routes, planning.routes, status.routes),
+    *(lists.routes, attractions.routes, reviews.routes, graph.routes, ask.routes, plan.routes, status.routes),
     *(attractions.owner_routes, imports.routes, jobs.routes, curation.routes, status.owner_routes),
 )
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from sightgraph.web.refusals import RefusalError
+from sightgraph.web.errors import RefusalError
 from sightgraph.web.settings import Settings, is_loopback
 
 MOST_BODY_BYTES = 128 << 10

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from sightgraph.core.errors import SightgraphError
+from sightgraph.web.errors import RefusalError, in_api_words
 from sightgraph.web.live import LiveProject
-from sightgraph.web.refusals import RefusalError, in_api_words
 from sightgraph.web.worker import Worker, WorkerLostError
 
 log = logging.getLogger(__name__)

@@ -17,8 +17,8 @@ from typing import Any
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from sightgraph.web.errors import RefusalError
 from sightgraph.web.live import LiveProject
-from sightgraph.web.refusals import RefusalError
 
 log = logging.getLogger(__name__)
 

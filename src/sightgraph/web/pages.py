@@ -9,7 +9,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Receive, Scope, Send
 
-from sightgraph.web.refusals import RefusalError
+from sightgraph.web.errors import RefusalError
 
 STATIC = Path(__file__).parent / "static"
 SANDBOXED = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"}

@@ -17,7 +17,7 @@ from starlette.requests import ClientDisconnect
 from sightgraph.core import names
 from sightgraph.core.errors import SightgraphError
 from sightgraph.project import Project
-from sightgraph.web.refusals import Error, RefusalError, invalid, refusal_of, unauthorised
+from sightgraph.web.errors import Error, RefusalError, invalid, refusal_of, unauthorised
 from sightgraph.web.service import Service
 
 MOST_K, MOST_LISTED = 100, 100

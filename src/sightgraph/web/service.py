@@ -13,10 +13,10 @@ from sightgraph.core.extras import need
 from sightgraph.plan.trip import Trip
 from sightgraph.project import Project
 from sightgraph.web import tasks
+from sightgraph.web.errors import RefusalError
 from sightgraph.web.jobs import Jobs
 from sightgraph.web.live import LiveProject
 from sightgraph.web.monitoring import Metrics
-from sightgraph.web.refusals import RefusalError
 from sightgraph.web.settings import Settings
 from sightgraph.web.worker import Worker, WorkerLostError
 

@@ -70,10 +70,10 @@ def import_file(progress: Progress, folder: Path, kind: Kind, path: Path, option
 
 def headers(_: Progress, kind: Kind, path: Path, options: Mapping[str, Any]) -> dict[str, list[str]]:
     """The file's headings and the fields that they may be, to choose a mapping from even if none was found."""
-    from sightgraph.assemble.columns import Columns
-    from sightgraph.assemble.layout.headings import vocabulary
     from sightgraph.core.errors import SightgraphError
-    from sightgraph.sources.read import read_table
+    from sightgraph.ingest.columns.headings import vocabulary
+    from sightgraph.ingest.columns.mapping import Columns
+    from sightgraph.ingest.readers.read import read_table
 
     columns, headed = Columns(vocabulary(kind), (), {}, {}), not options.get("no_header")
     try:

@@ -22,8 +22,8 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import summed_up
 from sightgraph.plan.request import MOST_DAYS
 from sightgraph.project import Project
+from sightgraph.web.errors import in_api_words
 from sightgraph.web.live import LiveProject
-from sightgraph.web.refusals import in_api_words
 
 log = logging.getLogger(__name__)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Query, Request
 from pydantic import BaseModel, Field
 
-from sightgraph.web.refusals import RowProblem
+from sightgraph.web.errors import RowProblem
 from sightgraph.web.routing import Asked, Json, Name, router, service_of, view_of
 
 routes = router("quality", needs_token=True)

@@ -15,7 +15,7 @@ from sightgraph.core.errors import ConfigError, InputError, StoreError
 from sightgraph.core.records import Kind
 from sightgraph.store.drafts import draft_folder
 from sightgraph.web import tasks
-from sightgraph.web.refusals import RefusalError, RowProblem, in_api_words, problems_of
+from sightgraph.web.errors import RefusalError, RowProblem, in_api_words, problems_of
 from sightgraph.web.routing import MOST_LISTED, Asked, Json, Name, router, service_of
 
 routes = router("imports", needs_token=True)

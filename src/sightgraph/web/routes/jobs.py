@@ -6,7 +6,7 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse
 from pydantic import Field
 
-from sightgraph.evaluate.options import EvaluateOptions
+from sightgraph.recommend.evaluate.options import EvaluateOptions
 from sightgraph.recommend.training import check_model
 from sightgraph.web import tasks
 from sightgraph.web.jobs import Job

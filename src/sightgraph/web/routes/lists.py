@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from sightgraph.recommend.scorer import PAGED_DEPTH
 from sightgraph.recommend.tastes import MOST_TASTES
-from sightgraph.web.refusals import RefusalError
+from sightgraph.web.errors import RefusalError
 from sightgraph.web.routing import (
     MOST_K,
     MOST_LISTED,

@@ -9,7 +9,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from pydantic import BaseModel, Field
 
-from sightgraph.recommend.methods.registry import METHODS
+from sightgraph.recommend.scorers.registry import METHODS
 from sightgraph.recommend.training import learns
 from sightgraph.web.routing import Json, Language, router, service_of, view_of
 

@@ -1,0 +1,141 @@
+"""Running a query about named places: their facts, a yes or no, a comparison, a distance or a question back."""
+
+from datetime import datetime
+
+import numpy as np
+
+from sightgraph.ask.answer.conditions import Matcher
+from sightgraph.ask.answer.facts import Teller, Told
+from sightgraph.ask.answer.wording import Wording
+from sightgraph.ask.answers import Answer, Ground, Status
+from sightgraph.ask.query import AllOf, Beats, Named, Near, Open, Order, Query, column_of, leaves
+from sightgraph.ask.values import NEARBY, Values
+
+_MOST_CHOICES, _NAMED_CHOICES = 20, 5
+
+
+class Replies:
+    """What every kind of reply needs, and the replies about named places."""
+
+    def __init__(self, values: Values, wording: Wording, now: datetime) -> None:
+        self.values, self.wording, self.now = values, wording, now
+        self.matcher, self.teller = Matcher(values, now), Teller(values, wording, now)
+
+    def ids(self, places: tuple[int, ...] | list[int]) -> tuple[str, ...]:
+        return tuple(self.values.graph.entities[place] for place in places)
+
+    def facts(self, query: Query) -> Answer:
+        days = [day for each in query.conditions if isinstance(each, Open) for day in each.days]
+        told = [self.teller.tell(place, field, days) for place in query.places for field in query.fields]
+        facts = _grounds(told)
+        text = self.wording.sentences(*(each.text for each in told))
+        return Answer(text, facts, "answered" if facts else "unknown", self.ids(query.places))
+
+    def check(self, query: Query) -> Answer:
+        """Yes only if every place meets every condition. Asked which of them do, it names those."""
+        places, among = list(query.places), self.matcher.flags(query.places)
+        yes, no = self.matcher.judge(AllOf(query.conditions), among)
+        simple = leaves(*query.conditions)
+        # A name without the word does not show that the place has no such thing.
+        no &= not any(isinstance(each, Named) for each in simple)
+        days = [day for each in simple if isinstance(each, Open) for day in each.days]
+        told: list[Told] = []
+        for place in places:
+            for each in simple:
+                if isinstance(each, Near):
+                    told.append(self._apart(place, each.place))
+                elif column_of(each) != "name" or len(simple) == 1:
+                    both = [place, each.place] if isinstance(each, Beats) else [place]
+                    field = "category" if column_of(each) == "name" else column_of(each)
+                    told += [self.teller.tell(one, field, days) for one in both]
+            told += [self.teller.tell(place, field) for field in query.fields if field not in map(column_of, simple)]
+        texts, facts = dict.fromkeys(each.text for each in told), _grounds(told)
+        value = True if yes[places].all() else False if no[places].any() else None
+        if query.unread:
+            return Answer(self.wording.sentences(*texts), facts, "answered" if facts else "unknown", self.ids(places))
+        if not query.yes_no:
+            chosen = [place for place in places if yes[place]]
+            lead = self.wording.names(chosen) or self.wording.say("none_of_them")
+            return Answer(self.wording.sentences(lead, *texts), facts, attractions=self.ids(chosen))
+        lead = self.wording.say({True: "yes", False: "no", None: "unsure"}[value]) if facts or value is not None else ""
+        status: Status = "unknown" if value is None else "answered"
+        return Answer(self.wording.sentences(lead, *texts), facts, status, self.ids(places), value)
+
+    def distance(self, query: Query) -> Answer:
+        told = self._apart(*query.places)
+        status: Status = "answered" if told.facts else "unknown"
+        return Answer(self.wording.sentences(told.text), tuple(told.facts), status, self.ids(query.places))
+
+    def _apart(self, place: int, other: int) -> Told:
+        names = {"name": self.wording.name(place), "other": self.wording.name(other)}
+        if (km := self.teller.km(place, other)) is not None:
+            text = self.wording.say("apart", km=self.wording.number("distance", km), **names)
+            return Told(text, self.teller.facts(place, ["distance"], other))
+        for relation in NEARBY:
+            if place in self.values.linked(other, relation):
+                head, tail = self.ids([other, place])
+                return Told(self.wording.say("is_near", **names), [(head, relation, tail)])
+        return Told(self.wording.say("unknown_distance", **names), [])
+
+    def compare(self, query: Query, order: Order) -> Answer:
+        wording, places = self.wording, list(query.places)
+        numbers = self.values.numbers(order.field, self.matcher.flags(places), order.origin)[places]
+        leads = numbers if order.descending else -numbers
+        ranked = [places[each] for each in np.argsort(-leads, kind="stable")]
+        facts = tuple(fact for place in ranked for fact in self.teller.facts(place, [order.field], order.origin))
+        if np.isnan(numbers).any():
+            unknown = [place for place, number in zip(places, numbers, strict=True) if np.isnan(number)]
+            text = wording.say("unknown", field=wording.term("fields", order.field), name=wording.names(unknown))
+            return Answer(wording.sentences(text), facts, "unknown")
+        shown = wording.listed(self.entry(place, order) for place in ranked)
+        if order.field == "price" and len(self.currencies(places)) > 1:
+            return Answer(wording.sentences(wording.say("other_currencies", values=shown)), facts, "unknown")
+        winners = [place for place, lead in zip(places, leads, strict=True) if lead == leads.max()]
+        winners = [] if len(winners) == len(places) else winners
+        value = winners == places[:1] if query.yes_no and not query.unread else None
+        more = wording.order(order, "more" if len(places) == 2 else "most")
+        text = wording.say("wins" if winners else "equal", name=wording.names(winners), more=more, values=shown)
+        lead = "" if value is None else wording.say("yes" if value else "no")
+        return Answer(wording.sentences(lead, text), facts, attractions=self.ids(winners), value=value)
+
+    def currencies(self, places: list[int]) -> list[str]:
+        """Those in which the places charge."""
+        charging = self.values.graph.prices[places] > 0
+        return sorted(set(self.values.currencies[places][charging].tolist()) - {""})
+
+    def entry(self, place: int, order: Order | None, *fields: str) -> str:
+        """A name, with the value that ranks it and any others that were asked for."""
+        shown = [self.teller.shown(place, field) for field in fields if not order or field != order.field]
+        if order and order.field == "year":
+            shown.insert(0, self.teller.shown(place, "dynasty"))
+        elif order and order.field != "fame":
+            number = self.values.numbers(order.field, self.matcher.flags([place]), order.origin)[place]
+            if not np.isnan(number):
+                shown.insert(0, self.wording.number(order.field, number, self.values.graph.currencies[place]))
+        name, values = self.wording.name(place), self.wording.say("semicolon").join(filter(None, shown))
+        return self.wording.say("entry", name=name, value=values) if values else name
+
+    def clarify(self, query: Query) -> Answer:
+        places, choices = query.places[:_MOST_CHOICES], []
+        for place in places[:_NAMED_CHOICES]:
+            areas = [
+                self.wording.name(area) for kind in ("district", "city") for area in self.values.linked(place, kind)
+            ]
+            where = self.wording.say("comma").join([*areas, f"id {self.ids([place])[0]}"])
+            choices.append(self.wording.say("entry", name=self.wording.name(place), value=where))
+        text = self.wording.say("which", name=query.remarks[0], choices=self.wording.listed(choices, "or"))
+        return Answer(text, status="clarify", attractions=self.ids(places))
+
+    def unclear(self, query: Query) -> Answer:
+        if query.places:
+            text = self.wording.say("unknown_topic", name=self.wording.names(query.places))
+            return Answer(self.wording.sentences(text), status="unknown", attractions=self.ids(query.places))
+        if query.fields and not query.unread and not query.conditions:
+            return Answer(self.wording.say("which_place"), status="clarify")
+        return Answer(
+            self.wording.say("unknown_place" if query.fields or query.conditions else "help"), status="unknown"
+        )
+
+
+def _grounds(told: list[Told]) -> tuple[Ground, ...]:
+    return tuple({repr(fact): fact for each in told for fact in each.facts}.values())

@@ -1,0 +1,162 @@
+"""Running a query through the planner."""
+
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date, timedelta
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from sightgraph.ask.answer.lists import matches
+from sightgraph.ask.answer.places import Replies
+from sightgraph.ask.answer.recommendations import language_of_reasons
+from sightgraph.ask.answers import Answer
+from sightgraph.ask.query import AnyOf, Condition, Day, Has, Is, Named, Not, Open, Query, Range, leaves
+from sightgraph.core.errors import ConfigError, NotFoundError
+from sightgraph.core.hours import DAY_MINUTES, spell_time
+from sightgraph.plan.request import MOST_LISTED
+from sightgraph.plan.trip import Trip
+from sightgraph.text.parse.durations import SIGHTSEEING_DAY_MINUTES
+
+Plan = Callable[..., Trip]
+
+_TASTES = ("category", "dynasty", "praised_for")
+_HALF_DAY = Range("visit_minutes", high=SIGHTSEEING_DAY_MINUTES / 2)
+# "In the morning" does not ask to set out at dawn.
+_EARLIEST = 8 * 60
+
+
+def planned(replies: Replies, query: Query, plan: Plan, about: int | None) -> Answer:
+    wording, values = replies.wording, replies.values
+    wishes = _Wishes(replies, query, about)
+    if wishes.options.get("among") == ():
+        conditions = wording.say("where", conditions=wording.conditions(wishes.kinds))
+        return Answer(wording.sentences(wording.say("found_none", conditions=conditions)), status="unknown")
+    try:
+        trips, caveat = list(wishes.trips(plan)), ""
+        currency = next((trip.currency for trip in trips if trip.currency), None)
+        if currency and wishes.budget and wishes.budget.currency not in (None, currency):
+            wishes.unread.append(wishes.budget)
+            wishes.budget = None
+            trips, caveat = list(wishes.trips(plan)), wording.say("trip_currency", currency=wording.currency(currency))
+    except (ConfigError, NotFoundError) as error:
+        if "city" not in wishes.options and isinstance(error, ConfigError) and values.known("city").any():
+            return Answer(wording.say("which_city"), status="clarify")
+        return Answer(wording.sentences(wording.say("no_plan", reason=str(error))), status="unknown")
+    by_id = values.graph.places.by_id
+    stops = {day.date: [by_id[stop.attraction] for stop in day.stops] for trip in trips for day in trip.days}
+    text = wording.say("semicolon").join(
+        wording.say("plan_day", date=day.isoformat(), names=wording.names(places) or wording.say("rest"))
+        for day, places in stops.items()
+    )
+    places = [place for day in stops.values() for place in day]
+    missed = [place for place in query.places if place not in places and not replies.matcher.closed[place]]
+    facts = [fact for place in places for fact in replies.teller.facts(place, ["opening_hours", "visit_minutes"])]
+    return Answer(
+        wording.sentences(caveat, text, wording.say("left_out", names=wording.names(missed)) if missed else ""),
+        tuple(facts),
+        attractions=replies.ids(places),
+        not_understood=tuple(map(wording.condition, wishes.unread)),
+    )
+
+
+class _Wishes:
+    """A query as the planner's options. `unread` are the conditions that it has no option for."""
+
+    def __init__(self, replies: Replies, query: Query, about: int | None) -> None:
+        self._replies, self._query, self._graph = replies, query, replies.values.graph
+        self.options: dict[str, Any] = dict(query.settings) | {"tastes": [], "language": language_of_reasons(replies)}
+        self._days: int | None = self.options.pop("days", None)
+        self._dates: list[date] = []
+        self._avoid: list[str] = []
+        self.kinds: list[Condition] = []
+        self.budget: Range | None = None
+        self.unread = [each for each in query.conditions if not self._take(each)]
+        if "hours" in self.options and _HALF_DAY in self.unread:
+            # 下午半天 says the same twice.
+            self.unread.remove(_HALF_DAY)
+        if query.base is not None:
+            (self.options["hotel"],) = replies.ids([query.base])
+        clues = [place for place in (query.base, *query.places, about) if place is not None]
+        cities = [city for place in clues for city in replies.values.linked(place, "city")]
+        if "city" not in self.options and cities and not query.unread:
+            self._take(Has("city", (cities[0],)))
+        if query.exclusive:
+            found = np.flatnonzero(matches(replies, Query("search", conditions=tuple(self.kinds)))[0])
+            best_known = found[np.argsort(-replies.values.fame[found], kind="stable")][:MOST_LISTED]
+            self.options["among"] = replies.ids(best_known.tolist())
+
+    def trips(self, plan: Plan) -> Iterator[Trip]:
+        """One for each run of dates. A later one gets the places, must-sees and budget that are left."""
+        dates = self._dates or [self._replies.now.date() + timedelta(1)]
+        must_see, seen = self._replies.ids(self._query.places), list[str]()
+        budget = self.budget.high if self.budget else None
+        for _, run in groupby(enumerate(dates), key=lambda each: each[1] - timedelta(each[0])):
+            first, *others = (day for _, day in run)
+            trip = plan(
+                first,
+                self._days if self._days is not None and len(dates) == 1 else 1 + len(others),
+                like=self._replies.ids(self._query.likes),
+                must_see=[each for each in must_see if each not in seen],
+                avoid=[*self._avoid, *seen],
+                budget=budget,
+                **self.options,
+            )
+            yield trip
+            stops = [stop for day in trip.days for stop in day.stops]
+            seen += [stop.attraction for stop in stops]
+            budget = None if budget is None else max(0, budget - sum(stop.price or 0 for stop in stops))
+
+    def _take(self, condition: Condition) -> bool:
+        labels = self._graph.labels
+        match condition:
+            case Has("city", entities, names) if "city" not in self.options:
+                self.options["city"] = labels[entities[0]][0] if entities else names[0]
+                self.kinds.append(condition)
+            case Has() | AnyOf() if tastes := _tastes(condition):
+                self.options["tastes"] += [labels[each][0] for each in tastes]
+                self.kinds.append(condition)
+            case Named() if self._query.exclusive:
+                self.kinds.append(condition)
+            case Range("price", low, high) if high is not None and low in (None, 0, high):
+                self.budget = condition
+            case Open(now=False) if not self._dates:
+                return all([self._take_days(condition.days), self._take_hours(condition)])
+            case Not(part) if all(isinstance(each, Is) or _is_category(each) for each in leaves(part)):
+                for each in leaves(part):
+                    self._avoid += self._replies.ids([each.place]) if isinstance(each, Is) else []
+                    self._avoid += labels[each.entities[0]][:1] if isinstance(each, Has) else []
+            case _:
+                return False
+        return True
+
+    def _take_days(self, days: Sequence[Day]) -> bool:
+        """A weekday comes after the day named before it. Several days must be as many as the trip has."""
+        today, dates = self._replies.now.date(), list[date]()
+        for day in days:
+            follows = dates and day.weekday is not None and day.weekday < 7
+            dates += day.dates(dates[-1] if follows else today)[:1]
+        fits = len(dates) == len(days) and (len(days) < 2 or self._days in (None, len(days)))
+        self._dates = sorted(set(dates)) if fits else dates[:1]
+        return fits
+
+    def _take_hours(self, asked: Open) -> bool:
+        """A single moment might be the beginning of the day or its end."""
+        start = asked.start if asked.throughout else max(asked.start, _EARLIEST)
+        if asked.end - asked.start == DAY_MINUTES:
+            return True
+        if asked.end - start <= 1:
+            return False
+        self.options["hours"] = "-".join(map(spell_time, (start, asked.end)))
+        return True
+
+
+def _tastes(condition: Condition) -> list[int]:
+    """An entity for each alternative, or none unless all of them are tastes."""
+    parts = condition.parts if isinstance(condition, AnyOf) else (condition,)
+    found = [each.entities[0] for each in parts if isinstance(each, Has) and each.entities and each.relation in _TASTES]
+    return found if len(found) == len(parts) else []
+
+
+def _is_category(condition: Condition) -> bool:
+    return isinstance(condition, Has) and condition.relation == "category"

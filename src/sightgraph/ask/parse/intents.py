@@ -1,0 +1,232 @@
+"""What is asked of the places and conditions that a question has: a fact, a yes or no, a list, a count or a plan."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
+
+from sightgraph.ask.language import Language
+from sightgraph.ask.parse.logic import read_conditions
+from sightgraph.ask.query import (
+    COLUMN_OF,
+    AnyOf,
+    Condition,
+    Day,
+    Has,
+    Near,
+    Open,
+    Order,
+    Query,
+    column_of,
+    is_area,
+    leaves,
+)
+from sightgraph.ask.tokens import Token, at, has, key_of, spend, unspent, where
+from sightgraph.ask.values import Values
+
+# Few catalogues count their reviews, so "Is it popular?" is told by the rating.
+_FIELD_OF = COLUMN_OF | {"fame": "rating"}
+
+
+def read_intent(tokens: list[Token], text: str, language: Language, values: Values) -> Query:
+    """Spends the tokens that the query accounts for."""
+    nouns = [token for token in tokens if token.kind == "thing" or isinstance(token.value, Has)]
+    plurals = tuple(language.grammar["plurals"])
+    many = any(key_of(text[token.start : token.end]).endswith(plurals) for token in nouns)
+    many |= any(token[:2] == ("which", "many") for token in tokens)
+    stated = list(tokens)
+    # A 不 that ends a clause asks: 贵不?
+    tags = [each for each in where(tokens, "not") if at(tokens, each + 1).kind in ("", "break", "yesno", "ask")]
+    spend(tokens, *tags)
+    query = Query(
+        "search",
+        tuple(dict.fromkeys(tokens[each].places[0] for each in where(tokens, "place"))),
+        _fields(tokens),
+        read_conditions(tokens),
+        yes_no=bool(tags) or _is_yes_no(tokens),
+    )
+    # 一个博物馆 is any museum, and "these two" are the two that were named.
+    plain = [each for each in where(tokens, "limit") if tokens[each].value in (1, len(query.places))]
+    spend(tokens, *(plain if not has(tokens, "recommend", "similar", "like", "top", "best") else []))
+    if _is_plan(query, tokens):
+        return _plan(query, tokens)
+    spend(tokens, *where(tokens, "plan"))
+    orders = [*where(tokens, "best"), *where(tokens, "order")]
+    if orders:
+        query = replace(query, order=tokens[orders[0]].value, best=has(tokens, "best"))
+        spend(tokens, *(each for each in orders if tokens[each].value == query.order))
+    wants_more = has(tokens, "similar") or (has(tokens, "like", "recommend") and not query.fields and not query.yes_no)
+    wants_more |= has(tokens, "like") and has(tokens, "recommend", "thing")
+    if query.places and wants_more and not (query.order and len(query.places) > 1):
+        spend(tokens, *where(tokens, "place"))
+        return _limited(replace(query, kind="recommend", places=(), likes=query.places, yes_no=False), tokens)
+    kinds = any(column_of(each) == "category" for each in query.conditions)
+    around = (kinds or has(tokens, "thing")) and has(tokens, "which", "exists") and not query.fields and not query.order
+    around &= len(query.places) == 1 and (not query.yes_no or has(tokens, "exists")) and not has(tokens, "unknown")
+    if query.places and not around:
+        spend(tokens, *where(tokens, "place"))
+        return _about_places(query, tokens, stated, values)
+    if query.places:
+        # "What is there to see at X?"
+        spend(tokens, *where(tokens, "place")[:1])
+        query = replace(query, places=(), conditions=(*query.conditions, Near(query.places[0])))
+    return _search(query, tokens, many)
+
+
+def _is_yes_no(tokens: Sequence[Token]) -> bool:
+    """吗 asks for no yes or no beside 'which' or 'how much'."""
+    return (
+        has(tokens, "yesno")
+        and not has(tokens, "when", "where", "count")
+        and not any(token.kind == "ask" or (token.kind == "which" and token.value != "any") for token in tokens)
+    )
+
+
+def _is_plan(query: Query, tokens: Sequence[Token]) -> bool:
+    """Not in "On my trip, which museums are free?"."""
+    picks = has(tokens, "which") and not all(map(is_area, query.conditions))
+    if has(tokens, "count", "best") or (picks and not (has(tokens, "plan") and has(tokens, "days"))):
+        return False
+    if has(tokens, "days"):
+        return has(tokens, "plan") or not query.places or any(map(is_area, query.conditions))
+    return has(tokens, "plan") and not query.fields and not (query.places and query.yes_no)
+
+
+def _fields(tokens: Sequence[Token]) -> tuple[str, ...]:
+    fields = [
+        token.value if token.kind == "field" else "opening_hours"
+        for token in tokens
+        if token.kind in ("field", "open", "closed")
+    ]
+    if has(tokens, "open", "closed") and not has(tokens, "and", "break"):
+        # "How long is it open?"
+        fields = [each for each in fields if each != "visit_minutes"]
+    if len(set(fields)) > 1 and not has(tokens, "and"):
+        fields = [each for each in fields if each != "description"]
+    return tuple(dict.fromkeys(fields))
+
+
+def _about_places(query: Query, tokens: list[Token], stated: Sequence[Token], values: Values) -> Query:
+    places, order, fields = query.places, query.order, query.fields
+    if has(tokens, "where") and not {"address", "district", "city"} & set(fields) and not order:
+        fields = (*fields, "address") if has(tokens, "and", "break") or not fields else fields
+    if order and order.field == "distance" and order.origin is not None and len(places) == 1 and not query.best:
+        return replace(query, kind="distance", places=(places[0], order.origin), order=None, conditions=())
+    if "distance" in fields and len(places) == 2:
+        return replace(query, kind="distance", conditions=())
+    if order and len(places) > 1 and not (query.conditions and not all(map(is_area, query.conditions))):
+        than = at(stated, next(iter(where(stated, "than")), -2) + 1)
+        if than.kind == "place":
+            places = (*(each for each in places if each != than.places[0]), than.places[0])
+        return replace(query, kind="compare", places=places, yes_no=query.yes_no and not has(tokens, "or"))
+    if order and query.best:
+        return replace(query, yes_no=True)
+    if order:
+        fields = (*fields, _FIELD_OF.get(order.field, order.field))
+    # An area beside a name says which place is meant, unless it is all that is asked.
+    tested = tuple(each for each in query.conditions if not (is_area(each) and _is_in(places, each, values)))
+    if not tested and not fields and query.yes_no and not has(tokens, "unknown"):
+        tested = query.conditions
+    if len(places) > 1 and tested and has(tokens, "which"):
+        return replace(query, kind="check", conditions=tested, order=None, yes_no=False)
+    columns = tuple(dict.fromkeys(column_of(each) for each in leaves(*tested) if column_of(each) != "name"))
+    is_choice = has(tokens, "or") and any(isinstance(each, AnyOf) for each in tested) and has(tokens, "ask")
+    is_open_ended = has(tokens, "when", "ask", "which", "where", "count") or is_choice
+    if tested and (query.yes_no or not (is_open_ended or fields)):
+        return replace(query, kind="check", conditions=tested, fields=fields, order=None, yes_no=True)
+    if (
+        not tested
+        and query.yes_no
+        and fields == ("opening_hours",)
+        and has(tokens, "open")
+        and not has(tokens, "field", "unknown")
+    ):
+        return replace(query, kind="check", conditions=(Open((Day(),)),), fields=(), order=None)
+    if has(tokens, "when") and not fields:
+        fields = ("opening_hours",)
+    if has(tokens, "compare") and not fields:
+        fields = ("rating", "price", "visit_minutes")
+    if not fields and not tested and has(tokens, "or"):
+        fields = tuple(map(column_of, query.conditions))
+    fields = tuple(dict.fromkeys((*fields, *(each for each in columns if each != "category" or not fields))))
+    if not fields and has(tokens, "unknown", "transport"):
+        tokens[:] = [token._replace(kind="unknown") if token.kind == "transport" else token for token in tokens]
+        return replace(query, kind="unclear", conditions=())
+    days = tuple(each for each in leaves(*tested) if isinstance(each, Open) and each.days)
+    return Query("facts", places, fields or ("description",), days)
+
+
+def _is_in(places: Sequence[int], area: Condition, values: Values) -> bool:
+    entities = [entity for each in leaves(area) if isinstance(each, Has) for entity in each.entities]
+    return any(place in values.members(entity) for place in places for entity in entities)
+
+
+def _limited(query: Query, tokens: list[Token]) -> Query:
+    limits = where(tokens, "limit")[:1]
+    spend(tokens, *limits)
+    return replace(query, limit=tokens[limits[0]].value) if limits else query
+
+
+def _search(query: Query, tokens: list[Token], many: bool) -> Query:
+    query = _limited(query, tokens)
+    if query.order and query.order.field == "distance" and query.order.origin is None:
+        return Query("unclear")
+    if has(tokens, "near", "nearby", "radius", "similar") and not query.conditions:
+        spend(tokens, *where(tokens, "near", "nearby", "radius"))
+        return Query("unclear", fields=("distance",))
+    asks_of_one = has(tokens, "it") or not has(tokens, "thing", "which", "count", "exists", "recommend", "top")
+    lacks_noun = not any(column_of(each) not in ("price", "opening_hours") for each in query.conditions)
+    if asks_of_one and lacks_noun and not query.best and (query.fields or query.yes_no or not query.conditions):
+        return Query("unclear", fields=query.fields or tuple(map(column_of, query.conditions)))
+    kinds = [each for each in leaves(*query.conditions) if column_of(each) != "opening_hours"]
+    picks = many or query.best or has(tokens, "thing", "count", "exists", "recommend", "top")
+    of_one = query.yes_no or has(tokens, "ask", "where", "when") or bool(query.fields)
+    if has(tokens, "unknown") and not picks and (not kinds or (of_one and not has(tokens, "which"))):
+        # "How much is the Louvre Museum?" does not ask about every museum.
+        return Query("unclear", fields=query.fields)
+    if of_one and not picks and not has(tokens, "which") and any(map(_is_absent_area, query.conditions)):
+        # 上海博物馆几点开门, where the graph has nothing in Shanghai.
+        return Query("unclear", fields=query.fields, conditions=query.conditions)
+    if has(tokens, "top") and not query.order:
+        query = replace(query, order=Order("rating", True), best=True)
+    if has(tokens, "count") and not query.best and not query.fields:
+        return replace(query, kind="count", yes_no=False)
+    if not query.conditions and not query.order and has(tokens, "unknown") and not has(tokens, "thing", "recommend"):
+        return Query("unclear")
+    if has(tokens, "recommend") and not query.order and all(map(is_area, query.conditions)):
+        return replace(query, kind="recommend", yes_no=False)
+    if query.best and many and query.limit is None and has(tokens, "top"):
+        # "The best museums" are more than the one with the highest rating.
+        query = replace(query, best=False)
+    return replace(query, yes_no=query.yes_no and not has(tokens, "recommend") and not query.best)
+
+
+def _is_absent_area(condition: Condition) -> bool:
+    return isinstance(condition, Has) and is_area(condition) and not condition.entities
+
+
+def _plan(query: Query, tokens: list[Token]) -> Query:
+    settings = {token.kind: token.value for token in tokens if token.kind in ("days", "pace", "transport")}
+    likes = [each for each in where(tokens, "place") if has(tokens[max(0, each - 2) : each], "like")]
+    liked = tuple(tokens[each].places[0] for each in likes)
+    spend(tokens, *where(tokens, "plan", "days", "pace", "place"))
+    places = tuple(each for each in query.places if each not in liked)
+    return Query("plan", places, conditions=query.conditions, likes=liked, settings=tuple(settings.items()))
+
+
+def with_trip_words(query: Query, tokens: Sequence[Token]) -> Query:
+    """Words that mean nothing in other questions: "only museums", and "starting from" a place."""
+    for position, token in enumerate(tokens):
+        if token[:2] == ("filler", "only"):
+            beside = at(unspent(tokens[position:]), 0), at(tokens, position - 1)
+            if any(each.kind == "condition" and not is_area(each.value) for each in beside):
+                query = replace(query, exclusive=True)
+    for position in where(tokens, "place"):
+        lead = list(takewhile(_leads_to_a_name, reversed(tokens[:position])))
+        words, place = [each.value for each in lead], tokens[position].places[0]
+        if place in query.places and (has(lead, "from") or "stay" in words or ("start" in words and has(lead, "at"))):
+            return replace(query, base=place, places=tuple(each for each in query.places if each != place))
+    return query
+
+
+def _leads_to_a_name(token: Token) -> bool:
+    return token.kind in ("filler", "at", "from")

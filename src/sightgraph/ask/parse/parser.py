@@ -1,0 +1,94 @@
+"""From a question to a query: words, then numbers and times, then names, conditions and what is asked."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sightgraph.ask.language import Language, language_of
+from sightgraph.ask.parse.amounts import with_amounts, with_numbers
+from sightgraph.ask.parse.comparisons import with_orders, with_relations
+from sightgraph.ask.parse.context import in_context, with_openers
+from sightgraph.ask.parse.follow_ups import among, instead
+from sightgraph.ask.parse.intents import read_intent, with_trip_words
+from sightgraph.ask.parse.lexicon import Lexicon
+from sightgraph.ask.parse.place_names import Namer
+from sightgraph.ask.parse.remarks import without_remarks
+from sightgraph.ask.parse.segmentation import Spotter
+from sightgraph.ask.parse.subjects import is_search, with_subjects
+from sightgraph.ask.parse.terms import with_terms
+from sightgraph.ask.parse.times import with_openings, with_times
+from sightgraph.ask.query import MEASURES, Query
+from sightgraph.ask.tokens import Token, at, atoms_of, has, is_kind, key_of, names_area, spend, unspent, where
+
+# Words that only shape a question. Any other that is left over is a condition that was not understood.
+_SHAPING = frozenset(
+    {"break", "and", "or", "to", "at", "from", "both", "still", "enough", "counter", "between", "until", "but"}
+    | {"yesno", "ask", "which", "where", "when", "exists", "thing", "it", "count", "recommend", "like", "similar"}
+    | {"compare", "than", "field", "top", "open", "closed", "transport"}
+)
+
+
+def parse(question: str, lexicon: Lexicon, about: int | None, last: Query | None) -> tuple[Query, Language]:
+    """`about` is the attraction that "it" means, and `last` the query before this one."""
+    text = unicodedata.normalize("NFKC", question)
+    atoms = atoms_of(text)
+    language = language_of(text, atoms)
+    spotter, namer = Spotter(lexicon, language, text), Namer(lexicon, text)
+    measures = (*MEASURES, *lexicon.values.own_numbers)
+    tokens = with_openers(spotter.tokens(atoms), measures)
+    them, again = [tokens[each] for each in where(tokens, "them")], has(tokens, "again") or at(tokens, 0).kind == "and"
+    spend(tokens, *where(tokens, "them", "again"))
+    tokens, remarks = without_remarks(tokens, about)
+    tokens = [each for token in namer.mended(tokens, is_search=is_search(tokens)) for each in spotter.respelt(token)]
+    listed = last is not None and last.kind in ("search", "count") and (again or bool(them))
+    tokens = with_subjects(tokens, namer, None if listed and not has(tokens, "it") else about)
+    for position in where(tokens, "place"):
+        places = namer.narrowed(tokens, position, about, is_subject=not is_search(tokens))
+        if len(places) > 1:
+            return Query("clarify", places, remarks=_texts(text, [tokens[position]])), language
+        tokens[position] = tokens[position]._replace(places=places)
+    is_bare = not has(tokens, "field", "which", "count", "sup")
+    worded = list(tokens)
+    tokens = with_times(in_context(with_numbers(tokens)))
+    tokens = with_terms(with_amounts(with_openings(tokens), measures), lexicon, language, text)
+    tokens = with_relations(with_orders(tokens, measures), lexicon.values)
+    # "Them" may mean something that this very question names.
+    them = [] if has(tokens, "place", "thing") or any(map(is_kind, tokens)) else them
+    query = read_intent(tokens, text, language, lexicon.values)
+    if query.kind == "plan":
+        query = with_trip_words(query, worded)
+    if last and them and (narrower := among(query, last)):
+        query, them = narrower, []
+    elif last and again and is_bare:
+        query = instead(query, last)
+    left = [*them, *(token for token in unspent(tokens) if token.kind not in _SHAPING)]
+    unread = _texts(text, left)
+    absent = _absent_cities(text, worded, unread, language) if not query.places or query.kind == "plan" else ()
+    return replace(query, unread=unread, remarks=_texts(text, remarks), absent=absent), language
+
+
+def _absent_cities(text: str, tokens: Sequence[Token], unread: Sequence[str], language: Language) -> tuple[str, ...]:
+    """A province that the graph lacks; else, where no area is named, a name after "in" or one that opens 巴黎有什么."""
+    if areas := [token for token in tokens if names_area(token)]:
+        return _texts(text, [token for token in areas if not token.value.entities])
+    found = []
+    for words in unread:
+        start = text.find(words)
+        leads = [atom.value for atom in atoms_of(text[:start])[-1:]]
+        following = next((token.kind for token in unspent(tokens) if token.start >= start + len(words)), "")
+        is_placed = leads[0] in language.grammar["locatives"] if leads else following in ("exists", "which", "plan")
+        is_name = not words.islower() and key_of(words) not in language.words
+        if is_placed and is_name and any(each.kind == "unknown" and each.start == start for each in tokens):
+            found.append(words)
+    return tuple(found)
+
+
+def _texts(text: str, tokens: Sequence[Token]) -> tuple[str, ...]:
+    """Neighbours make one phrase."""
+    spans: list[list[int]] = []
+    for token in sorted(tokens, key=lambda token: token.start):
+        if spans and text[spans[-1][1] : token.start].strip() in ("", "-"):
+            spans[-1][1] = max(spans[-1][1], token.end)
+        else:
+            spans.append([token.start, token.end])
+    return tuple(dict.fromkeys(text[start:end] for start, end in spans if start < end))

@@ -1,0 +1,137 @@
+"""What a question is about: a named place, "it", or no one place."""
+
+from collections.abc import Sequence
+
+from sightgraph.ask.parse.logic import is_excluded
+from sightgraph.ask.parse.place_names import Namer
+from sightgraph.ask.tokens import Token, at, has, is_kind, names_area, unspent, where
+
+OF_A_PLACE = ("field", "free", "paid", "open", "closed", "where", "when", "always")
+_ANCHORED = ("near", "nearby", "around", "from", "similar", "than", "same")
+_NEED_A_PLACE = ("near", "nearby", "around", "similar", "same")
+_RESTRICTING = ("condition", "free", "paid", "number", "digit", "sup", "count", "recommend", "weekday", "offset")
+_PAIRING = ("and", "or", "from", "to", "than")
+_WINDOW = 7
+
+
+def _is_foreign(token: Token) -> bool:
+    return token.kind == "unknown" or (names_area(token) and not token.value.entities)
+
+
+def is_search(tokens: Sequence[Token]) -> bool:
+    """Whether the question wants attractions, and not something about one."""
+    words = unspent(tokens)
+    if has(words, "sup", "recommend", "plan", "top"):
+        return True
+    nouns = has(words, "thing") or any(map(is_kind, words))
+    if has(words, "it") and not has(words, *_ANCHORED):
+        return False
+    picks = any(at(words, each + 1).kind != "field" for each in where(words, "which", "count", "exists"))
+    restricted = has(words, "condition", "free", "paid", "cmp", "post", "weekday")
+    if picks and (restricted or (nouns and not has(words, "field", "open", "when"))):
+        return True
+    return nouns and not has(words, "yesno", "ask", "where", "when") and (restricted or not has(words, "field"))
+
+
+def with_subjects(tokens: list[Token], namer: Namer, about: int | None) -> list[Token]:
+    """Names become places where a place must stand and words where none can, and "it" becomes `about`."""
+    tokens = _with_anchors(tokens, namer)
+    if is_search(tokens) and not has(tokens, "plan", "like", "compare", "or", *_ANCHORED) and not _has_radius(tokens):
+        tokens = _as_words(tokens)
+    if not has(tokens, "place") and not is_search(tokens) and not (about is not None and has(tokens, "it")):
+        tokens = _with_guess(tokens, namer, about)
+    words = unspent(tokens)
+    named = [each for each in where(words, "place") if not is_excluded(words, each)]
+    pronouns = where(tokens, "it")
+    if about is None or not _wants_about(words, named):
+        return tokens
+    if pronouns:
+        tokens[pronouns[0]] = tokens[pronouns[0]]._replace(kind="place", value=(about,), places=(about,))
+        return tokens
+    return [Token("place", (about,), 0, 0, (about,)), *tokens]
+
+
+def _as_words(tokens: list[Token]) -> list[Token]:
+    """In a search, 西安博物馆 is a city and a kind, and 世界遗产 no short form of 世界遗产公园."""
+    words = unspent(tokens)
+    names = [words[each] for each in where(words, "place") if not is_excluded(words, each)]
+    if has(words, "field") and not has(words, "sup", "cmp", "post", "count"):
+        return tokens
+    found: list[Token] = []
+    for token in tokens:
+        if token in names and (token.parts or (not token.value and has(words, "condition"))):
+            found += token.parts or [token._replace(kind="unknown")]
+        else:
+            found.append(token)
+    return found
+
+
+def _has_radius(tokens: Sequence[Token]) -> bool:
+    values = [token.value for token in tokens if token.kind in ("unit", "more", "field")]
+    return any(value in ("km", "metre", "mile", "distance+", "distance-", "distance") for value in values)
+
+
+def _wants_about(words: Sequence[Token], named: Sequence[int]) -> bool:
+    """Whether the last subject has a part in the question. Beside a name, "it" mostly means that name."""
+    has_it, relates = has(words, "it"), has(words, *_ANCHORED) or _has_radius(words)
+    if not named:
+        if _has_radius(words) or has(words, *_NEED_A_PLACE) or (has_it and (relates or has(words, "like"))):
+            return True
+        if has(words, "exists") and not has(words, *_RESTRICTING):
+            # "Is there anything else?"
+            return True
+        return has(words, "it", "yesno", "more", "weekday", "offset", *OF_A_PLACE) and not is_search(words)
+    pairs = any(token[:2] == ("field", "distance") for token in words) or has(words, "than", "compare", "same")
+    pairs |= has_it and (relates or (has(words, "more") and has(words, "and", "or")))
+    nouns = has(words, "thing") or any(map(is_kind, words))
+    is_second = has(words, "yesno", "field", "which", "compare") or not nouns
+    return len(named) == 1 and pairs and is_second and (has_it or not (nouns or is_search(words)))
+
+
+def _with_anchors(tokens: list[Token], namer: Namer) -> list[Token]:
+    """What follows 'near' or 'than', or stands beside a place in a comparison, is a name too."""
+    position = 0
+    while position < len(tokens):
+        token = tokens[position]
+        if (token.kind == "unknown" or (token.kind == "condition" and token.places)) and _is_slot(tokens, position):
+            tokens = namer.guessed(tokens, position) or tokens
+        position += 1
+    return tokens
+
+
+def _is_slot(tokens: Sequence[Token], position: int) -> bool:
+    """Whether only a name makes sense at this position."""
+    token, earlier = tokens[position], unspent(tokens[max(0, position - _WINDOW) : position])
+    before, after = at(earlier, len(earlier) - 1).kind, at(unspent(tokens[position + 1 : position + _WINDOW]), 0).kind
+    if token.kind == "condition" and (after == "place" or (before == "like" and is_kind(token))):
+        return False
+    if after == "nearby":
+        return not has(tokens, "place", "it")
+    if before in ("near", "around", "than", "like", "similar") or (after == "similar" and token.kind == "unknown"):
+        return True
+    if before in ("from", "unit", "to") and _has_radius(tokens) and not has(tokens, "place"):
+        return True
+    compares = (has(tokens, "more", "compare") or _has_radius(tokens)) and not has(
+        tokens, "sup", "cmp", "post", "thing"
+    )
+    return compares and len(where(tokens, "place")) < 2 and (before in _PAIRING or after in _PAIRING)
+
+
+def _with_guess(tokens: list[Token], namer: Namer, about: int | None) -> list[Token]:
+    """A question about one place that names none: an unknown word, a kind or an area may be its name."""
+    kinds = [each for each in where(tokens, "condition") if is_kind(tokens[each]) or tokens[each].places]
+    asks = has(tokens, "yesno", "ask", *OF_A_PLACE)
+    if about is not None:
+        kinds = [each for each in kinds if tokens[each].places and has(tokens, "field")]
+    unknown = where(tokens, "unknown") if about is None else []
+    # The Eiffel Tower is not one of the towers that the graph has.
+    words = unspent(tokens)
+    qualified = [words[each + 1] for each in range(len(words) - 1) if _is_foreign(words[each])]
+    qualified += [token for token in words if names_area(token) and len(where(words, "condition", "unknown")) > 1]
+    kinds = [each for each in kinds if tokens[each] not in qualified]
+    for position in [*unknown, *sorted(kinds if asks else [], key=lambda each: names_area(tokens[each]))]:
+        if (tokens[position].kind == "unknown" or namer.is_singular(tokens[position])) and (
+            found := namer.guessed(tokens, position)
+        ):
+            return found
+    return tokens

@@ -1,1 +1,0 @@
-"""Tables to records, and records to the graph."""

@@ -1,1 +1,0 @@
-"""Finding the rows of several sources that are one attraction."""

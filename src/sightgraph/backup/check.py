@@ -1,0 +1,86 @@
+"""Verifying a project: its database, then its graph, then what was made from that."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from sightgraph.core.errors import StoreError
+from sightgraph.core.model import TrainedModel
+from sightgraph.core.names import counted
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Visits
+from sightgraph.ingest.graph_build.loader import cache_key, stored_graph
+from sightgraph.recommend.recommender import Recommender, Shape
+from sightgraph.recommend.scorers.registry import METHODS
+from sightgraph.recommend.training import fault_of, scorer_of
+from sightgraph.store.connections import FILE, MEND
+from sightgraph.store.database import open_store
+from sightgraph.store.integrity import database_faults
+from sightgraph.store.models import MODELS, ModelFiles
+from sightgraph.store.snapshot import CACHE, differences, read_snapshot
+from sightgraph.store.store import Revision
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One fault: the `file` within the project folder, what is wrong with it, and how to mend it."""
+
+    file: str
+    fault: str
+    fix: str
+
+
+def check(folder: Path) -> list[Finding]:
+    """Empty if all is well. A cache or a model that is merely older than the data is no fault."""
+    if faults := database_faults(folder):
+        return [Finding(FILE, fault, MEND) for fault in faults]
+    with open_store(folder) as store:
+        revision = store.revision()
+        try:
+            graph = stored_graph(store)
+        except (ValueError, TypeError, LookupError, AttributeError) as error:
+            return [Finding(FILE, f"no graph can be built from it: {error!r}", MEND)]
+    findings = [Finding(CACHE, fault, "Delete it: it is built again.") for fault in _of_cache(folder, revision, graph)]
+    names = sorted(ModelFiles(folder).stamps())
+    for name in names:
+        if fault := _of_model(folder, name, revision.data, graph):
+            fix = f"Train it again: sightgraph train --model {name}" if name in METHODS else "Move it elsewhere."
+            findings.append(Finding(f"{MODELS}/{name}.npz", fault, fix))
+    log.info("Checked the database, the graph and %s.", counted(len(names), "model"))
+    return findings
+
+
+def _of_cache(folder: Path, revision: Revision, graph: Graph) -> Iterator[str]:
+    if not (folder / CACHE).exists():
+        return
+    try:
+        cached = read_snapshot(folder, cache_key(revision))
+    except StoreError as error:
+        yield f"it cannot be read: {error.__cause__}"
+    else:
+        if cached and cached[0] == revision.data and (differing := differences(graph, cached[1])):
+            yield f"it disagrees with the database on {', '.join(differing)}"
+
+
+def _of_model(folder: Path, name: str, revision: str, graph: Graph) -> str | None:
+    try:
+        model = ModelFiles(folder).load(name)
+    except StoreError as error:
+        return str(error).replace(f"{folder / MODELS / name}.npz", "it").partition(". Train it again")[0]
+    return fault_of(model, partial(_scores, model, revision, graph)) if model else None
+
+
+def _scores(model: TrainedModel, revision: str, graph: Graph) -> Iterator[float]:
+    """Of the lists of a newcomer and of a stored user."""
+    if graph.attraction_count:
+        scorer, everywhere = scorer_of(model, graph, revision), np.ones(graph.attraction_count, bool)
+        recommender = Recommender(graph, scorer, everywhere, Shape(10, 0, "en"))
+        histories = [Visits.of_newcomer([int(graph.renown.argmax())], [])]
+        histories += [graph.visits.select(np.array([0]))] if graph.users else []
+        yield from (line.score for history in histories for line in recommender.lists([None], history, reasons=True))

@@ -1,0 +1,68 @@
+"""The command that takes data out."""
+
+import sys
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Annotated, Literal, cast
+
+from typer import Argument, Option
+
+from sightgraph.cli.options import Folder, Format, FormatName
+from sightgraph.cli.output import print_rows
+from sightgraph.cli.terminal import note, opened
+from sightgraph.core.errors import ConfigError
+from sightgraph.core.records import Kind
+from sightgraph.export.files import replacing
+from sightgraph.export.options import BASE_IRI, GraphFormat
+
+_TABLE_COLUMNS = {
+    "attractions": ("id", "name", "city", "category", "price", "currency", "rating"),
+    "reviews": ("user", "attraction", "rating", "time", "comment"),
+    "triples": ("head", "relation", "tail"),
+}
+_BY_SUFFIX: dict[str, FormatName] = {".csv": "csv", ".json": "json"}
+_GRAPH_SUFFIXES = {
+    "graphml": (".graphml", ".xml"),
+    "turtle": (".ttl", ".turtle"),
+    "jsonld": (".jsonld", ".json"),
+    "geojson": (".geojson", ".json"),
+    "pykeen": (".tsv", ".pykeen"),
+}
+
+
+def export(
+    what: Annotated[
+        Literal[Kind, GraphFormat], Argument(metavar="KIND", help="A kind of record, or a format for the graph.")
+    ],
+    out: Annotated[Path | None, Option(metavar="PATH", help="Write to this file; for recbole, a folder.")] = None,
+    no_users: Annotated[bool, Option("--no-users", help="Leave users and reviews out of the graph.")] = False,
+    base: Annotated[str, Option(metavar="IRI", help="The start of each IRI in turtle and jsonld.")] = BASE_IRI,
+    folder: Folder = None,
+    form: Format = "table",
+) -> None:
+    """Print every attraction, review or triple, or the graph in another tool's format."""
+    if out is not None and what != "recbole":
+        _check_ending(what, out, form)
+    with opened(folder) as project:
+        for credit in dict.fromkeys(each.credit for each in project.sources() if each.credit and not each.retired):
+            note(f"Holds data from {credit}.")
+        if what not in _TABLE_COLUMNS:
+            project.export_as(what, out or sys.stdout, users=not no_users, base=base)
+            return
+        if no_users:
+            raise ConfigError(f"--no-users is for the formats of the graph, such as graphml, not for {what}.")
+        rows = [record.to_dict() for record in project.export(cast("Kind", what))]
+    if out is None:
+        print_rows(rows, form, _TABLE_COLUMNS[what])
+        return
+    with replacing(out, project.path) as file, redirect_stdout(file):
+        print_rows(rows, _BY_SUFFIX.get(out.suffix.lower(), form) if form == "table" else form, _TABLE_COLUMNS[what])
+
+
+def _check_ending(what: str, out: Path, form: FormatName) -> None:
+    """A name must not promise what the file is not. Plain text, or no ending, promises nothing."""
+    suffix, known = out.suffix.lower(), (*_GRAPH_SUFFIXES.get(what, _BY_SUFFIX), ".txt")
+    if suffix and suffix not in known:
+        raise ConfigError(f"{what} cannot be written as {suffix}. End the name in {', '.join(known[:-1])} or .txt.")
+    if what in _TABLE_COLUMNS and form not in ("table", _BY_SUFFIX.get(suffix, form)):
+        raise ConfigError(f"--format {form} does not fit a name that ends in {suffix}. End it in .{form}.")

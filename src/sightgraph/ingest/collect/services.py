@@ -1,0 +1,55 @@
+"""A collection from Wikidata, OpenStreetMap or Wikivoyage, up to its rows."""
+
+import logging
+import re
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from sightgraph.core.checks import from_settings
+from sightgraph.core.chinese import HAN
+from sightgraph.core.errors import CollectError, ConfigError
+from sightgraph.core.names import clean
+from sightgraph.core.progress import Progress
+from sightgraph.ingest.collect.cache import ReplyCache
+from sightgraph.ingest.collect.client import Client, Clock
+from sightgraph.ingest.collect.options import CollectOptions
+from sightgraph.ingest.collect.osm import collector as osm
+from sightgraph.ingest.collect.results import Collected
+from sightgraph.ingest.collect.search import Search
+from sightgraph.ingest.collect.sights import as_rows
+from sightgraph.ingest.collect.wikidata import collector as wikidata
+from sightgraph.ingest.collect.wikivoyage import collector as wikivoyage
+
+log = logging.getLogger(__name__)
+
+_COLLECTORS = {"wikidata": wikidata.collect, "osm": osm.collect, "wikivoyage": wikivoyage.collect}
+_LONGEST_NAME = 200
+
+
+def fetch(
+    folder: Path, source: str, target: str | None, settings: dict[str, Any], progress: Progress, clock: Clock
+) -> Collected:
+    options = from_settings(CollectOptions, settings, f"collect {source}")
+    name, box = " ".join(clean(target or "").split()), options.box()
+    if bool(name) == bool(box):
+        raise ConfigError("Give either a place's name or --bbox WEST,SOUTH,EAST,NORTH.")
+    if len(name) > _LONGEST_NAME or re.search(r"[\x00-\x1f\ud800-\udfff]", name):
+        raise ConfigError(f"{name[:_LONGEST_NAME]!r} is not a place's name.")
+    language = options.language or ("zh" if HAN.search(name) else "en")
+    cache = ReplyCache(folder / "cache" / "replies", clock.now, refresh=options.refresh)
+    contact = options.operator()
+    with closing(Client(options.url(source, language), contact, options.delay, cache, clock)) as client:
+        if not contact:
+            log.warning("Services may refuse a client that they cannot reach: pass --contact EMAIL.")
+        found = _COLLECTORS[source](Search(client, box or name, language, options.limit, progress))
+    if client.cached:
+        log.info("Reused replies from the last 24 hours (%d). To ask again, pass --refresh.", client.cached)
+    if not found.sights:
+        advice = "Check that the box is WEST,SOUTH,EAST,NORTH" if box else "Try a town's own name, or --bbox"
+        raise CollectError(f"{source} has no sights for {name or box}, so nothing was imported. {advice}.")
+    if len(found.sights) > options.limit:
+        log.info("Kept %d of %d sights. For more, raise --limit.", options.limit, len(found.sights))
+    rows = as_rows(found.sights[: options.limit], language, options.city)
+    is_whole = found.is_whole and len(rows) < options.limit
+    return Collected(f"{source} {found.target}", found.licence, found.attribution, rows, is_whole=is_whole)

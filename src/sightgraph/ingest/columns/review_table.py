@@ -1,0 +1,125 @@
+"""A table of reviews that is imported as a catalogue. Its places are taken, and nothing that a reviewer said or is."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sightgraph.core.errors import InputError
+from sightgraph.core.records import PLACE_FIELDS
+from sightgraph.ingest.columns import cell_patterns
+from sightgraph.ingest.columns.catalogue import lay_out_catalogue
+from sightgraph.ingest.columns.cell_patterns import Column
+from sightgraph.ingest.columns.headings import key, listed, vocabulary
+from sightgraph.ingest.columns.mapping import Columns
+from sightgraph.ingest.readers.table import Table
+
+_WHEREABOUTS = (*PLACE_FIELDS, "position", "area")
+_ADVICE = (
+    "Import it with: sightgraph import reviews FILE. If each row is a place after all, name the column of the "
+    "places' own ratings with --column rating=HEADER, or none with --column rating="
+)
+
+
+def places_in_reviews(table: Table, columns: Columns) -> tuple[Table, Columns]:
+    """A table with a row for each place, if this one has a row for each review. Any other stays as it is."""
+    said = {} if "rating" in columns.chosen else _review_columns(table)
+    if not said.keys() & {"rating", "comment"}:
+        return table, columns
+    cells = [Column(table, at) for at in range(len(table.header))]
+    name = _name_column(table, columns, said, cells)
+    has_review_headings = any(key(table.header[at]) not in listed("not_only_users") for at in said.get("user", ()))
+    has_review_headings &= "comment" in said or any(
+        cells[at].mostly(cell_patterns.is_stars, 0.9) for at in said.get("rating", ())
+    )
+    # Without a user, it takes stars beside a comment that has a time, or a heading which only reviews have.
+    if any(cells[at].mostly(cell_patterns.is_stars, 0.9) for at in said.get("rating", ())):
+        plain = [at for at in said.get("comment", ()) if key(table.header[at]) not in listed("not_only_comments")]
+        known = any(vocabulary("reviews").meanings(table.header[at]) for at in plain)
+        has_review_headings |= known or {"comment", "time"} <= said.keys()
+    if not has_review_headings and (name is None or 4 * cells[name].distinct > 3 * len(cells[name].filled)):
+        return table, columns
+    named = columns if name is None else replace(columns, chosen={**columns.chosen, "name": str(name + 1)})
+    layout = lay_out_catalogue(table, named)
+    # What only its cells show to be an address or a phone number may be the reviewer's.
+    guessed = layout.by_cells - {"latitude", "longitude", "position"}
+    fields = {field: at for field, at in layout.positions.items() if field not in guessed}
+    own = {field: at for field, at in fields.items() if not any(at in each for each in said.values())}
+    where = [at for field, at in own.items() if field in _WHEREABOUTS]
+    groups = [] if name is None else _groups(table, [name, *where])
+    varying = {at for at in range(len(cells)) if _varies(at, groups)}
+    if not (has_review_headings or _are_reviews(table, said, groups, varying)):
+        return table, columns
+    kept = {at for field, at in own.items() if at not in varying and field not in ("name", "names", "description")}
+    kept |= {at for field, at in fields.items() if field in columns.chosen and field != "name"}
+    if name is None or not kept or not groups or not cells[name].mostly(cell_patterns.is_name, 0.8):
+        raise InputError.about(table.source, f"its rows look like reviews, not attractions. {_ADVICE}")
+    table.notes.add(
+        "its rows are reviews, so only the places that they are about are imported, without any rating. "
+        "Import the reviews too, with: sightgraph import reviews FILE",
+        warn=True,
+    )
+    table = table.without_columns([at for at in range(len(cells)) if at not in {name, *kept}])
+    places = {tuple(row): (number, row) for number, row in reversed(table.rows)}
+    return replace(table, rows=sorted(places.values())), named
+
+
+def _review_columns(table: Table) -> dict[str, list[int]]:
+    """The columns whose headings are those of each field of a review. One word is enough for a comment: review_body."""
+    known, found = vocabulary("reviews"), defaultdict(list)
+    for at, heading in enumerate(table.header):
+        fields = {each.field for each in known.meanings(heading) if not each.doubtful}
+        if not fields and not vocabulary("attractions").meanings(heading):
+            fields = known.hints(heading) & {"comment", "rating"}
+        for field in fields - {"attraction"}:
+            if field != "comment" or Column(table, at).mostly(
+                lambda cell: not cell_patterns.is_number(cell) and not cell_patterns.host(cell)
+            ):
+                found[field].append(at)
+    return found
+
+
+def _name_column(table: Table, columns: Columns, said: dict[str, list[int]], cells: Sequence[Column]) -> int | None:
+    """Of `title` and `name`, one may be the review's or the reviewer's. The place's is the one that repeats most."""
+    if "name" in columns.chosen:
+        return columns.match(table.header).get("name")
+    named = [claim.position for claim in columns.claims(table.header, table.second) if claim.field == "name"]
+    named += [at for at, heading in enumerate(table.header) if vocabulary("reviews", "attraction").meanings(heading)]
+    free = [
+        at
+        for at in named
+        if cells[at].mostly(cell_patterns.is_name, 0.8) and not any(at in each for each in said.values())
+    ]
+    # A reviewer's name repeats too, and goes with their id.
+    users = [cells[at] for at in said.get("user", ()) if len(set(free)) > 1]
+    others = [at for at in free if not any(_go_together(cells[at], user) for user in users)]
+    return min(others or free, key=lambda at: cells[at].distinct, default=None)
+
+
+def _go_together(one: Column, other: Column) -> bool:
+    return len(set(zip(one.cells, other.cells, strict=True))) == len(set(one.cells)) == len(set(other.cells))
+
+
+def _groups(table: Table, positions: list[int]) -> list[list[list[str]]]:
+    """The rows of each place that has several."""
+    keys = list(zip(*map(table.column, positions), strict=True))
+    counts, found = Counter(keys), defaultdict(list)
+    for place, (_, row) in zip(keys, table.rows, strict=True):
+        if counts[place] > 1 and place[0]:
+            found[place].append(row)
+    return list(found.values())
+
+
+def _varies(at: int, groups: list[list[list[str]]]) -> bool:
+    """Within a good share of the places, as a review's values do. A crawl's repeats of a place seldom differ."""
+    return 4 * sum(len({row[at] for row in rows if any(row[at : at + 1])}) > 1 for rows in groups) > len(groups)
+
+
+def _are_reviews(table: Table, said: dict[str, list[int]], groups: list[list[list[str]]], varying: set[int]) -> bool:
+    """Most rows repeat a place, and differ in a comment or a user, or else in nothing but ratings and times."""
+    if 2 * sum(map(len, groups)) < len(table.rows):
+        return False
+    if not varying.isdisjoint([*said.get("comment", ()), *said.get("user", ())]):
+        return True
+    counters = {at for at, heading in enumerate(table.header) if not heading or key(heading) in listed("not_users")}
+    ratings = {at for at in said.get("rating", ()) if Column(table, at).mostly(cell_patterns.is_stars, 0.9)}
+    return bool(ratings & varying) and varying <= {*ratings, *said.get("time", ()), *counters}

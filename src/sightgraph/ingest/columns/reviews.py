@@ -1,0 +1,85 @@
+"""The layout of a file of reviews, whose cells can show the attraction, the time and the comment."""
+
+import re
+
+from sightgraph.core.errors import InputError
+from sightgraph.graph.places import Places
+from sightgraph.ingest.columns import cell_patterns
+from sightgraph.ingest.columns.cell_patterns import Column
+from sightgraph.ingest.columns.headings import key, listed, words
+from sightgraph.ingest.columns.mapping import Claim, Columns, Layout
+from sightgraph.ingest.readers.table import Table
+
+_MOST_LABELS = 12
+
+
+def _is_prose(cell: str) -> bool:
+    return not cell_patterns.host(cell) and len(cell.encode(errors="replace")) > 30 and not cell_patterns.is_date(cell)
+
+
+_DOUBTFUL: dict[str, cell_patterns.Test] = {
+    "rating": re.compile(r"\d\d?(?:[.,]\d+)?(?:/\d+| ?\D{1,9})?|[★☆]+").fullmatch,
+    "time": cell_patterns.is_date,
+    "comment": lambda cell: not cell_patterns.is_number(cell),
+}
+
+
+def lay_out_reviews(table: Table, columns: Columns, places: Places) -> Layout:
+    cells = [Column(table, position) for position in range(len(table.header))]
+
+    def holds(claim: Claim) -> bool:
+        return not claim.doubtful or cells[claim.position].mostly(_DOUBTFUL[claim.field], 0.8)
+
+    layout = Layout(columns.assign(table.header, columns.claims(table.header, table.second), holds))
+    if "rating" not in (*layout.positions, *columns.chosen, *columns.fixed):
+        _infer_rating(layout, table, columns, cells)
+    tests: dict[str, cell_patterns.Test] = {
+        "attraction": lambda cell: not cell_patterns.is_number(cell) and places.matches(cell),
+        "time": cell_patterns.is_date,
+        "comment": _is_prose,
+    }
+    for field, test in tests.items():
+        if field not in (*layout.positions, *columns.chosen, *columns.fixed):
+            share = 0.5 if field == "comment" else 0.8
+            free = [at for at in range(len(cells)) if at not in layout.taken()]
+            found = [at for at in free if len(cells[at].sample) > 2 and cells[at].mostly(test, share)]
+            if len(found) == 1:
+                layout.infer(field, found[0])
+    return layout
+
+
+def _infer_rating(layout: Layout, table: Table, columns: Columns, cells: list[Column]) -> None:
+    """A rating that went unread would make a like of every review, so a heading need only have a word for it."""
+    found = [
+        at
+        for at, heading in enumerate(table.header)
+        if at not in layout.taken()
+        and "rating" in columns.vocabulary.hints(heading)
+        and listed("not_own_rating").isdisjoint(words(heading))
+        and cells[at].mostly(cell_patterns.is_stars, 0.9)
+    ]
+    if len(found) > 1:
+        headings = ", ".join(repr(table.header[at]) for at in found)
+        cause = (
+            f"the rating may be any of {headings}. Name it with --column rating=HEADER, or none with --column rating="
+        )
+        raise InputError.about(table.source, cause)
+    if found:
+        layout.infer("rating", found[0])
+
+
+def possible_users(table: Table, layout: Layout) -> list[int]:
+    """The other columns that could say who wrote each review: short, varied, and no count of votes or rows."""
+    found = []
+    for at, heading in enumerate(table.header):
+        if at in layout.taken() or key(heading) in listed("not_users"):
+            continue
+        column = Column(table, at)
+        is_varied = column.distinct > _MOST_LABELS or 2 * column.distinct >= len(column.filled)
+        is_count = 5 * column.filled.count("0") > len(column.filled) or (not heading and column.counts_rows())
+        is_short = column.mostly(
+            lambda cell: len(cell) <= 64 and cell.count(" ") < 3 and not cell_patterns.is_date(cell), 0.8
+        )
+        if is_varied and is_short and not is_count and 2 * len(column.filled) >= len(column.cells):
+            found.append(at)
+    return found

@@ -1,0 +1,191 @@
+"""Files into records, with all that was wrong in them. Nothing is stored here."""
+
+import logging
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from operator import attrgetter
+from pathlib import Path
+from typing import NamedTuple
+
+from sightgraph.core.errors import ConfigError, Problem
+from sightgraph.core.names import clean, counted, fold, split_values
+from sightgraph.core.progress import Progress
+from sightgraph.core.records import Kind, Record, Triple
+from sightgraph.ingest.cells.outskirts import without_far_city
+from sightgraph.ingest.columns.advice import advise, check_header, starts_with_data
+from sightgraph.ingest.columns.catalogue import lay_out_catalogue
+from sightgraph.ingest.columns.file_names import cities_in_names, may_name_city
+from sightgraph.ingest.columns.headings import vocabulary
+from sightgraph.ingest.columns.mapping import Columns, Layout
+from sightgraph.ingest.columns.review_table import places_in_reviews
+from sightgraph.ingest.columns.reviews import lay_out_reviews
+from sightgraph.ingest.columns.sections import without_sections
+from sightgraph.ingest.columns.week import with_week_joined
+from sightgraph.ingest.options import ImportOptions
+from sightgraph.ingest.readers.notes import Notes, tell
+from sightgraph.ingest.readers.read import Data, path_of, read_table
+from sightgraph.ingest.readers.text import printable
+from sightgraph.ingest.rows.attraction_lookup import Targets, has_only_ids
+from sightgraph.ingest.rows.attractions import read_attractions
+from sightgraph.ingest.rows.reviews import read_reviews
+from sightgraph.ingest.rows.table_rows import Rows
+from sightgraph.ingest.rows.triples import read_triples
+from sightgraph.ingest.sources.row_matching import Clue
+
+log = logging.getLogger(__name__)
+
+_REQUIRED = {"attractions": ("name",), "reviews": ("attraction",), "triples": Triple._fields}
+_FILE = "{file}"
+_whereabouts = attrgetter("country", "province", "city", "latitude")
+_FROM_NAME = "the file's name"
+
+
+class ReadFile(NamedTuple):
+    """`key` knows the source from one import to the next. `mapping` says what each field was read from.
+
+    Reviews that say which attraction they mean by nothing but its id have `has_only_ids`.
+    """
+
+    name: str
+    key: str | None
+    records: Sequence[Record]
+    problems: tuple[Problem, ...]
+    skipped: set[Clue]
+    mapping: Mapping[str, str]
+    other_columns: Sequence[str]
+    has_only_ids: bool
+
+
+class _Opened(NamedTuple):
+    rows: Rows
+    path: Path | None
+    stem: str
+
+
+def read_files(
+    folder: Path, kind: Kind, inputs: Sequence[Data], options: ImportOptions, places: Targets, progress: Progress
+) -> list[ReadFile]:
+    """Among several files, one without rows is left out, unless it is to replace its last version."""
+    opened = [_open(kind, data, options, places, progress) for data in inputs]
+    filled = [each for each in opened if len(each.rows) or options.mode == "replace"] or opened
+    cities = _cities(filled, options) if kind == "attractions" else [None] * len(filled)
+    files = [_read(folder, kind, each, city, options, places) for each, city in zip(filled, cities, strict=True)]
+    told = []
+    for each, file in zip(filled, files, strict=True):
+        # A program that hands over rows under our own names needs no word on them.
+        if each.path or any(field != origin for field, origin in file.mapping.items()):
+            told.append((each.rows.source, _summary(kind, each.rows, file.mapping)))
+        told.append((each.rows.source, each.rows.notes))
+    if empty := [each.rows.source for each in opened if each not in filled]:
+        log.warning("Passed over %s without rows: %s.", counted(len(empty), "file"), ", ".join(empty))
+    tell(told)
+    return files
+
+
+def _open(kind: Kind, data: Data, options: ImportOptions, places: Targets, progress: Progress) -> _Opened:
+    path = path_of(data)
+    stem = clean(printable(path.stem)) if path else ""
+    stated = {name: clean(str(value)) for name, value in options.values.items()}
+    by_file = [name for name, value in stated.items() if _FILE in value]
+    if by_file and not path:
+        raise ConfigError(f"{_FILE} stands for a file's name, and this data is no file. Give the {by_file[0]} itself.")
+    fixed = {name: value.replace(_FILE, stem) for name, value in stated.items()}
+    if kind == "attractions" and "city" in by_file:
+        del fixed["city"]
+    columns = Columns(vocabulary(kind), _REQUIRED[kind], options.columns, fixed)
+    table = read_table(data, columns, encoding=options.encoding, sheet=options.sheet, headed=not options.no_header)
+    if options.source and not path:
+        table = replace(table, source=options.source)
+    origins = dict.fromkeys(by_file, _FROM_NAME)
+    doubts: list[Problem] = []
+    if kind == "attractions":
+        table, columns = places_in_reviews(*with_week_joined(table, columns))
+        layout = lay_out_catalogue(table, columns)
+        table, doubts = without_sections(table, layout)
+    elif kind == "triples":
+        layout = Layout(columns.match(table.header))
+    else:
+        layout = lay_out_reviews(table, columns, places)
+        is_headed = any(table.header) and not starts_with_data(table, layout)
+        if is_headed and columns.missing(layout.positions) == ["attraction"] and len(places.named(stem)) == 1:
+            columns, origins["attraction"] = replace(columns, fixed=fixed | {"attraction": stem}), _FROM_NAME
+    rows = Rows(table, columns, layout, partial(advise, table, columns, layout), progress)
+    check_header(table, columns, layout)
+    rows.origins |= origins
+    rows.problems += doubts
+    return _Opened(rows, path, stem)
+
+
+def _cities(opened: Sequence[_Opened], options: ImportOptions) -> list[str | None]:
+    """The city that each file's name gives. Unlike any other value of --set, it yields to a row's address."""
+    if _FILE in (stated := str(options.values.get("city", ""))):
+        return [clean(stated.replace(_FILE, each.stem)) for each in opened]
+    if "city" in options.values or "city" in options.columns:
+        return [None] * len(opened)
+    return cities_in_names([(each.rows, each.stem) for each in opened])
+
+
+def _read(
+    folder: Path, kind: Kind, file: _Opened, city: str | None, options: ImportOptions, places: Targets
+) -> ReadFile:
+    rows = file.rows
+    records: Sequence[Record]
+    if kind == "attractions":
+        rows.origins |= {"city": _FROM_NAME} if city else {}
+        found = read_attractions(rows, options, city)
+        records = without_far_city(found, city, rows.notes) if city and "city" not in options.values else found
+        if may_name_city(file.stem) and len(records) > 2 and not any(any(_whereabouts(each)) for each in records):
+            rows.notes.add("no row says where it is. If the file is named for a city, pass --set city={file}.")
+    else:
+        records = read_reviews(rows, options, places) if kind == "reviews" else read_triples(rows)
+    key = options.source
+    if key is None and file.path:
+        # The source's name has the sheet in it, and each sheet is a source of its own.
+        key = printable(_path_from(folder, file.path.resolve().parent / rows.source))
+    problems = tuple(sorted(rows.problems, key=lambda problem: problem.row or 0))
+    clues = _clues(rows, options.id_prefix)
+    return ReadFile(
+        options.source or rows.source,
+        key,
+        records,
+        problems,
+        clues,
+        rows.mapping(),
+        rows.other_columns(),
+        kind == "reviews" and has_only_ids(rows, places),
+    )
+
+
+def _summary(kind: Kind, rows: Rows, mapping: Mapping[str, str]) -> Notes:
+    notes = Notes()
+    pairs = [field if origin == field else f"{field} = {origin}" for field, origin in mapping.items()]
+    renamed = [field for field in rows.layout.positions if mapping.get(field, field) != field]
+    undo = f" To undo one, name no column for it: --column {renamed[-1]}=" if renamed else ""
+    notes.add(f"read {'; '.join(pairs)}.{undo}")
+    if kind != "attractions" and (others := rows.other_columns()):
+        notes.add(f"{'left out' if kind == 'triples' else 'kept as extra'}: {listed_headings(others)}.")
+    return notes
+
+
+def listed_headings(headings: Sequence[str]) -> str:
+    return ", ".join(repr(heading[:40]) for heading in headings)
+
+
+def _path_from(folder: Path, file: Path) -> str:
+    """Relative, so that the data and the project can move together; no such path leads to another drive."""
+    start = folder.resolve()
+    return (Path(os.path.relpath(file, start)) if file.drive == start.drive else file).as_posix()
+
+
+def _clues(rows: Rows, prefix: str) -> set[Clue]:
+    """For each bad row, the most telling of the cells that it has."""
+    clues = set()
+    for row in rows.bad:
+        for field in "id", "name", "user", "attraction", "head", "tail":
+            if text := row.cells.get(field):
+                spellings = map(fold, split_values(text)) if field == "name" else [text]
+                clues |= {(field, prefix + each if field in ("id", "attraction") else each) for each in spellings}
+                break
+    return clues

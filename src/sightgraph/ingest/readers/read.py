@@ -1,0 +1,42 @@
+"""Open whatever a user hands over, as a table."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from sightgraph.core.records import Record
+from sightgraph.ingest.readers.columnar import read_frame, read_parquet
+from sightgraph.ingest.readers.delimited import read_delimited
+from sightgraph.ingest.readers.json_file import read_json
+from sightgraph.ingest.readers.objects import from_mappings
+from sightgraph.ingest.readers.table import Table, Wanted
+from sightgraph.ingest.readers.text import printable, read_bytes, read_text
+from sightgraph.ingest.readers.workbook import read_workbook
+
+Data = Any
+"""A file's path, a data frame (pandas, Polars, Arrow) or a list of dicts or of records."""
+
+_WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+_JSON = {".json", ".jsonl", ".ndjson", ".geojson", ".geojsonl"}
+_PARQUET = {".parquet", ".pq"}
+
+
+def path_of(data: Data) -> Path | None:
+    return Path(data).expanduser() if isinstance(data, str | os.PathLike) else None
+
+
+def read_table(
+    data: Data, wanted: Wanted, *, encoding: str | None = None, sheet: str | None = None, headed: bool = True
+) -> Table:
+    """A file's format follows its extension; any other extension is read as CSV."""
+    path = path_of(data)
+    if isinstance(data, list | tuple):
+        return from_mappings("list", [each.to_dict() if isinstance(each, Record) else each for each in data])
+    if path is None:
+        return read_frame("data frame", data)
+    source, suffix = printable(path.name), path.suffix.lower()
+    if suffix in _WORKBOOKS:
+        return read_workbook(source, read_bytes(path), wanted, sheet, headed=headed)
+    if suffix in _PARQUET:
+        return read_parquet(source, read_bytes(path))
+    return (read_json if suffix in _JSON else read_delimited)(source, read_text(path, encoding), wanted, headed=headed)

@@ -1,0 +1,1 @@
+"""Which rows are one attraction, under which id and with which values."""

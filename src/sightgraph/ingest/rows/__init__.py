@@ -1,0 +1,1 @@
+"""A table's rows into attractions, reviews and triples."""

@@ -1,0 +1,1 @@
+"""Which stored source a file belongs to, and what a new version of it changes."""

@@ -1,0 +1,131 @@
+"""What a file's rows do to those that it gave before: nothing, join them, or take their place."""
+
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Literal
+
+from sightgraph.core.errors import InputError
+from sightgraph.core.names import counted
+from sightgraph.core.records import Attraction, Record, Review
+from sightgraph.ingest.options import ImportOptions
+from sightgraph.ingest.resolve.id_checks import check_ids
+from sightgraph.ingest.sources.row_matching import Clue, Comparison, NewRows, identity, is_anonymous, may_recur
+from sightgraph.store.store import Batch, Source, Store
+
+log = logging.getLogger(__name__)
+
+Outcome = Literal["added", "replaced", "unchanged"]
+
+_ID_ADVICE = "If they are the same places, pass --same-ids. If not, pass --id-prefix TEXT, for their reviews too"
+_REPLACE_ADVICE = ". To retire the earlier file of this name instead, pass --mode replace"
+_NEW_OR_KNOWN = (
+    "its anonymous rows look like those of the earlier file of this name, but may be new ones. "
+    "If it is a new version of that file, pass --mode replace. If they are new, pass --mode append"
+)
+
+
+def save_version(store: Store, batch: Batch, skipped: Collection[Clue], options: ImportOptions) -> Outcome:
+    sources = [source for source in store.sources() if source.kind == batch.kind and not source.retired]
+    earlier = [source for source in sources if batch.key is not None and source.key == batch.key]
+    forced = options.mode == "replace" and batch.key is not None
+    stored = {source: store.records(source) for source in earlier}
+    # Yesterday's few ratings may be imported twice, but those of a week ago only happen to recur.
+    unrelated = [] if forced else [source for source in earlier[:-1] if may_recur(stored[source].values())]
+    rivals = [
+        each for each in earlier if forced or (each.origin is None and not options.mode and each not in unrelated)
+    ]
+    rows = NewRows(batch.records if rivals else (), skipped, forced=forced)
+    compared = {source: rows.compare(stored[source]) for source in rivals}
+    outdated = {source: each for source, each in compared.items() if forced or each.is_revision}
+    held = {identity(record): record for each in outdated.values() for record in each.skipped}
+    batch = replace(batch, records=[*batch.records, *held.values()])
+    # A source that has lost a deleted review no longer has the digest of its rows.
+    twins = {source for source, each in compared.items() if list(each.records.values()) == batch.records}
+    twins.update(source for source in sources if (source.key, source.digest) == (batch.key, batch.digest))
+    twins.difference_update(unrelated)
+    if forced:
+        if len(earlier) == 1 and twins:
+            return "unchanged"
+    elif not batch.records or _is_repeat(store, batch, sources if batch.key is None else earlier, twins):
+        return "unchanged"
+    if not outdated and any(each.is_revision is None for each in compared.values()):
+        raise InputError.about(batch.name, _NEW_OR_KNOWN)
+    attractions = [record for record in batch.records if isinstance(record, Attraction)]
+    reused = set()
+    if attractions and not options.same_ids:
+        advice = _ID_ADVICE + _REPLACE_ADVICE * bool(outdated and not forced)
+        reused = check_ids(store, batch.name, attractions, advice, replaced=outdated, forced=forced)
+    if held:
+        log.info("%s: kept the stored version of %s.", batch.name, counted(len(held), "skipped row"))
+    for source, comparison in outdated.items():
+        _split(store, source, comparison, reused, options.dry_run)
+    heir = next((source for source in outdated if source.origin is None), None)
+    store.save(batch, heir)
+    for source in outdated.keys() - {heir}:
+        store.remove(source)
+    if heir:
+        _note_overruled(store, batch, heir, outdated[heir].records.values())
+    elif earlier and not options.mode:
+        log.warning(
+            "%s is no new version of the earlier file of its name, so its rows are added to those. "
+            "To keep only the new rows, import it again with --mode replace.",
+            batch.name,
+        )
+    return "replaced" if outdated else "added"
+
+
+def _is_repeat(store: Store, batch: Batch, sources: list[Source], twins: Collection[Source]) -> bool:
+    """Whether one of the sources has these very rows, and none after it has spoken of the same things."""
+    found = [at for at, source in enumerate(sources) if source in twins]
+    return bool(found) and (batch.kind == "triples" or not _sharing(store, sources[found[-1] + 1 :], batch.records))
+
+
+def _split(store: Store, source: Source, comparison: Comparison, reused: Collection[str], dry_run: bool) -> None:
+    if comparison.aged:
+        store.split_off(source, comparison.aged, retired=False)
+        log.info("%s: kept %s from before the file now starts.", source.name, counted(len(comparison.aged), "review"))
+    others = [number for number, record in comparison.records.items() if reused and identity(record)[0] in reused]
+    if dropped := comparison.dropped + others:
+        rows, first = counted(len(dropped), "row"), identity(comparison.records[dropped[0]])[0]
+        retired = store.split_off(source, dropped, retired=True)
+        if dry_run:
+            log.warning("%s: would retire %s that the file no longer has, such as %r.", source.name, rows, first)
+        else:
+            log.warning(
+                "%s: retired %s that the file no longer has. To undo that: sightgraph sources --restore %s",
+                *(source.name, rows, retired),
+            )
+
+
+def _note_overruled(store: Store, batch: Batch, source: Source, before: Iterable[Record]) -> None:
+    later = [each for each in store.sources() if each.kind == batch.kind and not each.retired]
+    later = later[[each.id for each in later].index(source.id) + 1 :]
+    if not later or batch.kind == "triples":
+        return
+    old = {identity(record): record for record in before}
+    if other := _sharing(store, later, [record for record in batch.records if old.get(identity(record)) != record]):
+        log.warning(
+            "%s: some changed rows are also in the later source %d (%s), whose values win.",
+            *(batch.name, other.id, other.name),
+        )
+
+
+def _sharing(store: Store, sources: list[Source], records: Iterable[Record]) -> Source | None:
+    """The first of the sources that has a row about the same thing as one of the records."""
+    if not sources:
+        return None
+    if sources[0].kind == "attractions":
+        holders = store.holders_of([each.id for each in records if isinstance(each, Attraction)])
+        return next((each for each in sources if each in holders), None)
+    # No row overrules one without a user.
+    signed = (each for each in records if not is_anonymous(each))
+    subjects = set(map(_subject, signed))
+    return next(
+        (each for each in sources if not subjects.isdisjoint(map(_subject, store.records(each).values()))), None
+    )
+
+
+def _subject(record: Record) -> tuple[object, ...]:
+    """What makes rows merge: their identity, however its time is spelt."""
+    return (record.user, record.attraction, record.seconds) if isinstance(record, Review) else identity(record)

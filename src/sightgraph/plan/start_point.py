@@ -1,0 +1,67 @@
+"""The city of a trip, and the point at which its days begin and end."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from sightgraph.core.arrays import Floats
+from sightgraph.core.checks import check_number
+from sightgraph.core.errors import ConfigError, NotFoundError
+from sightgraph.core.geo import haversine_km
+from sightgraph.graph.graph import Graph
+from sightgraph.plan.find_place import REACH_KM, find_around
+from sightgraph.plan.request import Request
+from sightgraph.plan.trip import Base
+
+_POINT = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[,，]\s*(-?\d+(?:\.\d+)?)\s*")
+_CENTRAL = 40
+
+
+def stated_base(graph: Graph, request: Request) -> Base | None:
+    hotel = request.hotel
+    if isinstance(hotel, str) and (point := _POINT.fullmatch(hotel)):
+        hotel = float(point[1]), float(point[2])
+    if hotel is None:
+        return None
+    if isinstance(hotel, str):
+        try:
+            index = find_around(graph, request.city, hotel)
+        except NotFoundError as error:
+            raise NotFoundError(f"{error} A hotel may also be given as LAT,LON.") from None
+        latitude, longitude = (None if np.isnan(each) else each for each in graph.coords[index].tolist())
+        return Base(graph.name(index, request.language), latitude, longitude, graph.entities[index])
+    if not isinstance(hotel, Sequence) or len(hotel) != 2:
+        raise ConfigError(f"hotel is {hotel!r}; give a place, or a latitude and longitude.")
+    check_number("latitude", hotel[0], -90, 90)
+    check_number("longitude", hotel[1], -180, 180)
+    return Base(f"{hotel[0]:.5f}, {hotel[1]:.5f}", float(hotel[0]), float(hotel[1]))
+
+
+def centre_of(coords: Floats) -> tuple[float, float] | None:
+    """Of the first places that have a position, the one nearest to the rest. Far-off sights do not pull it away."""
+    known = coords[~np.isnan(coords[:, 0])][:_CENTRAL]
+    if not len(known):
+        return None
+    latitude, longitude = known[np.argmin([haversine_km(each, known).sum() for each in known])].tolist()
+    return latitude, longitude
+
+
+def city_of(graph: Graph, base: Base | None, must_sees: Sequence[int], likes: Sequence[int]) -> str | None:
+    """The city of the hotel, else of most must-sees, else of most likes. None where the catalogue offers no choice."""
+    cities = graph.places.cities
+    known = Counter(filter(None, cities))
+    if len(known) < 2:
+        return None
+    if base and base.position:
+        km = np.nan_to_num(haversine_km(base.position, graph.coords), nan=np.inf)
+        if km.min() <= REACH_KM:
+            return cities[int(km.argmin())]
+    hotel = [graph.places.by_id[base.attraction]] if base and base.attraction else []
+    for clues in hotel, must_sees, likes:
+        if counts := Counter(filter(None, (cities[index] for index in clues))).most_common(2):
+            if len(counts) == 1 or counts[0][1] > counts[1][1]:
+                return counts[0][0]
+            raise ConfigError(f"Which city, {counts[0][0]} or {counts[1][0]}? Add --city NAME.")
+    raise ConfigError(f"Which city? Add --city NAME, such as {', '.join(city for city, _ in known.most_common(5))}.")

@@ -1,0 +1,1 @@
+"""The lists of many users, written as Parquet."""

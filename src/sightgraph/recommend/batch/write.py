@@ -1,0 +1,106 @@
+"""The lists of many users, as one Parquet file that workers write a part each of."""
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import IO
+
+from arro3.core import Array, DataType, RecordBatch, RecordBatchReader
+from arro3.io import read_parquet, write_parquet
+
+from sightgraph.core.arrays import Flags, Indices
+from sightgraph.core.model import TrainedModel
+from sightgraph.core.progress import Progress
+from sightgraph.core.workers import Workers
+from sightgraph.graph.graph import Graph
+from sightgraph.recommend.batch.destination import Destination
+from sightgraph.recommend.recommender import Recommender, Shape, user_rows
+from sightgraph.recommend.results import Recommendation
+from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.training import scorer_of, warn_if_stale
+
+_TASK = "Writing lists"
+_MOST_PART_ROWS = 1_000_000
+_GROUP_ROWS = 100_000
+_COLUMNS = {
+    "user": DataType.string(),
+    "attraction": DataType.string(),
+    "name": DataType.string(),
+    "rank": DataType.int32(),
+    "score": DataType.float64(),
+    "fallback": DataType.bool(),
+}
+
+
+@dataclass(frozen=True)
+class Written:
+    """`out` is the place, without any password."""
+
+    out: str
+    users: int
+    rows: int
+    files: int = 1
+
+
+@dataclass(frozen=True)
+class Batch:
+    """All that a worker needs, apart from the users."""
+
+    graph: Graph
+    revision: str
+    model: TrainedModel
+    allowed: Flags
+    shape: Shape
+    reasons: bool
+    destination: Destination
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return scorer_of(self.model, self.graph, self.revision)
+
+
+def write_lists(batch: Batch, users: Sequence[str], part_users: int, progress: Progress, workers: Workers) -> Written:
+    """The order never depends on the workers. Without users the file is empty, and has its columns."""
+    warn_if_stale(batch.model, batch.graph, batch.revision)
+    rows = user_rows(batch.graph, users)
+    size = max(1, min(part_users, _MOST_PART_ROWS // min(batch.shape.k, batch.graph.attraction_count)))
+    starts = range(0, max(len(users), 1), size)
+    parts = ((users[start : start + size], rows[start : start + size]) for start in starts)
+    drafts, written = list[str](), 0
+    with batch.destination.drafting(), closing(workers.map(_draft, batch, parts, progress)) as results:
+        progress(_TASK, 0, len(starts))
+        for draft, count in results:
+            drafts.append(draft)
+            written += count
+            progress(_TASK, len(drafts), len(starts))
+        batch.destination.publish(drafts, _join)
+    return Written(str(batch.destination), len(users), written)
+
+
+def _draft(batch: Batch, part: tuple[Sequence[str], Indices], progress: Progress) -> tuple[str, int]:
+    """The draft's name, and its number of rows."""
+    users, rows = part
+    recommender = Recommender(batch.graph, batch.scorer, batch.allowed, batch.shape)
+    lines = list(recommender.lists(users, batch.graph.visits.select(rows), reasons=batch.reasons))
+    return batch.destination.draft(_parquet(lines, batch.reasons)), len(lines)
+
+
+def _parquet(lines: Sequence[Recommendation], reasons: bool) -> bytes:
+    columns = {name: Array([getattr(line, name) for line in lines], kind) for name, kind in _COLUMNS.items()}
+    if reasons:
+        texts = [json.dumps(line.to_dict()["reasons"], ensure_ascii=False) for line in lines]
+        columns["reasons"] = Array(texts, DataType.string())
+    write_parquet(RecordBatch.from_pydict({**columns}), file := io.BytesIO(), compression="snappy")
+    return file.getvalue()
+
+
+def _join(drafts: Iterator[bytes], file: IO[bytes]) -> None:
+    """Memory holds one draft and one row group at a time."""
+    readers = (read_parquet(io.BytesIO(each)) for each in drafts)
+    first = next(readers)
+    rows = RecordBatchReader.from_batches(first.schema, chain(first, chain.from_iterable(readers)))
+    write_parquet(rows, file, compression="snappy", max_row_group_size=_GROUP_ROWS)

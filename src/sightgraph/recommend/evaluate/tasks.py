@@ -1,0 +1,90 @@
+"""The work of an evaluation, which workers can share: trials of settings, and each contender's answers."""
+
+import time
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.errors import SightgraphError
+from sightgraph.core.progress import Progress
+from sightgraph.core.workers import Workers
+from sightgraph.recommend.evaluate.holdout import Holdout
+from sightgraph.recommend.evaluate.models import Contender, Training, contenders
+from sightgraph.recommend.evaluate.options import EvaluateOptions
+from sightgraph.recommend.evaluate.results import Tuning, tuned_name
+from sightgraph.recommend.evaluate.tuning import Budget, Settings, search
+from sightgraph.recommend.ratings import predict_ratings
+from sightgraph.recommend.validation import FEWEST_USERS
+
+_Tests = list[tuple[Holdout, Training]]
+"""The test of ordinary lists comes first. Settings are searched for that one only."""
+
+
+@dataclass(frozen=True)
+class Answers:
+    """All that is kept of a contender, so that only one model is in a worker's memory at a time."""
+
+    is_baseline: bool
+    settings: dict[str, Any]
+    lists: Indices
+    ratings: Floats | None
+    train_seconds: float
+    list_seconds: float
+
+
+def ask_all(
+    holdouts: Sequence[Holdout], options: EvaluateOptions, progress: Progress, workers: Workers
+) -> tuple[list[dict[str, Answers]], list[Tuning]]:
+    """For each holdout the answers of every contender, and what tuning found on the first one's training reviews."""
+    tests = [(held, Training.of(held.split.graph, held.kind, options)) for held in holdouts]
+    searches = [_tune(tests, name, options, progress, workers) for name in options.tuned]
+    tuned = {tuning.model: tuning.settings for tuning, _ in searches}
+    rows = [
+        contenders(held.split.graph, held.kind, options.tested, {} if at else tuned) for at, held in enumerate(holdouts)
+    ]
+    parts = [(at, contender) for at, own in enumerate(rows) for contender in own]
+    answers: list[dict[str, Answers]] = [{} for _ in holdouts]
+    with closing(workers.map(_ask, tests, parts, progress)) as results:
+        for held, own, found in zip(holdouts, rows, answers, strict=True):
+            task = f"Testing {'new places' if held.kind == 'places' else 'lists'}"
+            for done, contender in enumerate(own):
+                progress(task, done, len(own))
+                found[contender.name] = next(results)
+            progress(task, len(own), len(own))
+    for tuning, seconds in searches:
+        row = answers[0][name := tuned_name(tuning.model)]
+        answers[0][name] = replace(row, train_seconds=row.train_seconds + seconds)
+    return answers, [tuning for tuning, _ in searches]
+
+
+def _tune(
+    tests: _Tests, name: str, options: EvaluateOptions, progress: Progress, workers: Workers
+) -> tuple[Tuning, float]:
+    """What the search found, and the seconds that it took."""
+    if tests[0][1].validation is None:
+        raise SightgraphError("There are too few reviews to hold out a second slice, which tuning needs.")
+    budget, start = Budget(options.tune and options.tune / len(options.tuned), options.trials), time.perf_counter()
+    qualities = partial(workers.map, partial(_try, name), tests, progress=progress)
+    return search(name, qualities, budget, options.seed, progress), time.perf_counter() - start
+
+
+def _try(name: str, tests: _Tests, settings: Settings, progress: Progress) -> float:
+    return tests[0][1].trial(name, settings)
+
+
+def _ask(tests: _Tests, part: tuple[int, Contender], progress: Progress) -> Answers:
+    (held, training), contender = tests[part[0]], part[1]
+    start = time.perf_counter()
+    fitted = contender.fit(training, progress)
+    trained = time.perf_counter()
+    lists = held.split.lists(fitted.scorer, training.k)
+    seconds = trained - start, time.perf_counter() - trained
+    graph, rated, ratings = held.split.graph, held.ratings, None
+    if fitted.arrays is not None and len(rated) >= FEWEST_USERS and not np.isnan(graph.visits.ratings).all():
+        ratings = predict_ratings(graph, fitted.arrays, fitted.scorer, rated.users[rated.rows], rated.attractions)
+    return Answers(contender.is_baseline, fitted.settings, lists, ratings, *seconds)

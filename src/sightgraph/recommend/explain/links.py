@@ -1,0 +1,70 @@
+"""The ways from one attraction to another that a reason can tell."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from sightgraph.core.records import Triple
+from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.ontology import VISITED_WITH, family_of, group_of
+from sightgraph.graph.public import co_like_counter
+from sightgraph.recommend.explain.wording import Wording
+from sightgraph.recommend.scorer import VISITS
+
+
+class Path(NamedTuple):
+    """A way from one attraction to another. `word` makes its sentence from a phrase for the first one.
+
+    The strengths of the paths through facts add up to 1; that of shared visitors is 1.
+    """
+
+    family: str
+    group: str
+    strength: float
+    steps: Callable[[], tuple[Triple, ...]]
+    word: Callable[[str], str]
+
+
+class Joins:
+    """For one list, whose lines have the same few starts. Most paths are only weighed, so steps are spelt on demand."""
+
+    def __init__(self, graph: Graph, wording: Wording) -> None:
+        self._graph, self._wording = graph, wording
+        self._co_like_counts = co_like_counter(graph)
+        self._known: dict[tuple[int, int], list[Path]] = {}
+
+    def through_facts(self, start: int, end: int) -> list[Path]:
+        """One or two facts each, the most telling first: a rare value says more than a common one."""
+        if (start, end) not in self._known:
+            graph, (kinds, strengths) = self._graph, _described_links(self._graph)
+            found = sorted(graph.links.between(start, end), key=lambda each: -strengths[each[0]])
+            total = sum(strengths[link] for link, _ in found)
+            self._known[start, end] = [
+                Path(
+                    *kinds[link],
+                    strengths[link] / total,
+                    partial(_steps, graph, facts),
+                    partial(self._wording.shared, link, facts[0]),
+                )
+                for link, facts in found
+            ]
+        return self._known[start, end]
+
+    def through_visitors(self, start: int, end: int) -> list[Path]:
+        """The derived relation that stands for shared visitors, so that none of them is named."""
+        graph = self._graph
+        if not (count := self._co_like_counts(start, end)):
+            return []
+        step = Triple(graph.entities[start], VISITED_WITH, graph.entities[end])
+        return [Path(VISITS, VISITED_WITH, 1, lambda: (step,), partial(self._wording.visited_with, count))]
+
+
+def _steps(graph: Graph, facts: tuple[int, ...]) -> tuple[Triple, ...]:
+    return tuple(map(graph.triple, facts))
+
+
+@per_graph
+def _described_links(graph: Graph) -> tuple[list[tuple[str, str]], list[float]]:
+    """Each link's family and group, and how much it says."""
+    kinds = [(family_of(relation), group_of(relation)) for relation in graph.relations]
+    return [kinds[each] for each in graph.links.relations.tolist()], (graph.link_weights / graph.links.sizes).tolist()

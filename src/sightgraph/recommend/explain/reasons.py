@@ -1,0 +1,120 @@
+"""Choosing the paths that best account for a recommendation."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from sightgraph.core.arrays import Indices
+from sightgraph.core.geo import haversine_km
+from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.visits import Visits
+from sightgraph.recommend.explain.links import Joins, Path
+from sightgraph.recommend.explain.wording import Wording
+from sightgraph.recommend.results import Reason
+from sightgraph.recommend.scorer import FACTS, POPULARITY, VISITS, Explanation
+
+MOST_REASONS = 3
+_LIKES_SEARCHED = 8
+# Weaker reasons would only pad the list: a share of the score, and a like's effect against the strongest one's.
+_WEAKEST_SHARE, _WEAKEST_LIKE = 0.03, 0.3
+_NEAR_KM = 15
+
+
+class Explainer:
+    """Words the reasons for one user's list."""
+
+    def __init__(self, graph: Graph, wording: Wording, history: Visits) -> None:
+        self._graph, self._wording, self._history, self._joins = graph, wording, history, Joins(graph, wording)
+        self._phrases: dict[int, str] = {}
+
+    def reasons(self, attractions: Indices, explanation: Explanation) -> Iterator[tuple[Reason, ...]]:
+        """For each attraction, the signals that raised it most, told through the likes that it owes most to."""
+        scores, drops = np.maximum(np.sum(list(explanation.parts.values()), axis=0), 1e-30), explanation.drops
+        kinds, columns = list(explanation.influence), np.arange(len(attractions))
+        influence = np.array(list(explanation.influence.values())).reshape(len(kinds), *drops.shape)
+        likes = self._history.liked.nonzero()[0]
+        searched = likes[np.argsort(-drops[likes], axis=0, kind="stable")[:_LIKES_SEARCHED]]
+        # Plain lists, since the rest looks at one number at a time.
+        rows = zip(
+            attractions.tolist(),
+            (explanation.parts.get(POPULARITY, 0 * scores) / scores).tolist(),
+            (influence.sum(axis=1) / scores).T.tolist(),
+            drops.max(axis=0, initial=-np.inf).tolist(),
+            searched.T.tolist(),
+            drops[searched, columns].T.tolist(),
+            (influence[:, searched, columns] > 0).T.tolist(),
+            strict=True,
+        )
+        for attraction, popularity, shares, most, *visits in rows:
+            telling = {at: (kinds[at], share) for at, share in enumerate(shares) if share >= _WEAKEST_SHARE}
+            reasons = self._personal(attraction, telling, most, zip(*visits, strict=True))
+            if (share := round(popularity, 3)) < _WEAKEST_SHARE or not _tells_apart(self._graph):
+                reasons = reasons or [Reason(self._wording.popular(attraction))]
+            else:
+                stronger = sum((each.share or 0) >= share for each in reasons)
+                reasons.insert(stronger, Reason(self._wording.popular(attraction, promising=True), share=share))
+            yield tuple(reasons[:MOST_REASONS])
+
+    def _personal(
+        self,
+        attraction: int,
+        kinds: dict[int, tuple[str, float]],
+        most: float,
+        visits: Iterator[tuple[int, float, list[bool]]],
+    ) -> list[Reason]:
+        """Each kind of evidence once. The first reason cites the like whose removal would lower the score most.
+
+        `kinds` have their shares. `visits` have their drops, of which `most` is the largest, and which kinds they help.
+        """
+        reasons: list[Reason] = []
+        for visit, drop, helps in visits:
+            # In another city every like lowers the chance of going there at all, yet still orders its places.
+            if not kinds or len(reasons) >= MOST_REASONS or (drop <= _WEAKEST_LIKE * most and (reasons or most > 0)):
+                break
+            liked, joins = int(self._history.attractions[visit]), self._joins
+            helped = [(at, kind, share) for at, (kind, share) in kinds.items() if helps[at]]
+            found = [
+                (share * strength, at, path)
+                for at, kind, share in helped
+                for strength, path in self._paths(kind, liked, attraction)
+                if share * strength >= _WEAKEST_SHARE
+            ]
+            if helped and not found and not reasons:
+                joined = bool(joins.through_facts(liked, attraction) or joins.through_visitors(liked, attraction))
+                akin = Path("", "", 1, tuple, partial(self._wording.akin, joined))
+                reasons.append(self._reason(visit, akin, max(share for *_, share in helped)))
+            for share, at, path in sorted(found, key=lambda each: -each[0]):
+                reasons.append(self._reason(visit, path, share))
+                kinds.pop(at, None)
+        return reasons
+
+    def _paths(self, kind: str, start: int, end: int) -> list[tuple[float, Path]]:
+        """What shows this kind of evidence between two attractions: a path for each group, with its strength."""
+        graph, wording = self._graph, self._wording
+        if kind == VISITS:
+            return [(1, path) for path in self._joins.through_visitors(start, end)]
+        if kind == "words":
+            return [(1, Path(kind, kind, 1, tuple, wording.described_alike))]
+        if kind == "distance":
+            km = float(haversine_km(tuple(graph.coords[start]), graph.coords[end : end + 1])[0])
+            return [(1, Path(kind, kind, 1, tuple, partial(wording.distance, km)))] if km <= _NEAR_KM else []
+        total, groups = 0.0, dict[str, tuple[float, Path]]()
+        for path in self._joins.through_facts(start, end):
+            if kind in (FACTS, path.family):
+                strength, first = groups.get(path.group, (0, path))
+                groups[path.group], total = (strength + path.strength, first), total + path.strength
+        return [(strength / total, path) for strength, path in groups.values()]
+
+    def _reason(self, visit: int, path: Path, share: float) -> Reason:
+        user, liked, steps = int(self._history.users[0]), int(self._history.attractions[visit]), path.steps()
+        if visit not in self._phrases:
+            self._phrases[visit] = self._wording.like(liked, self._history.ratings[visit], stored=user >= 0)
+        steps = (self._graph.visit(user, liked), *steps) if user >= 0 and steps else steps
+        return Reason(path.word(self._phrases[visit]), steps, round(share, 3), self._graph.entities[liked])
+
+
+@per_graph
+def _tells_apart(graph: Graph) -> bool:
+    """Whether anything says how popular a place is."""
+    return bool(graph.fan_counts.any() or not np.isnan([graph.ratings, graph.review_counts, graph.fames]).all())

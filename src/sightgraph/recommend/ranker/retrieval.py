@@ -1,0 +1,94 @@
+"""The candidates worth ranking: by shared traits times popularity, and by a short walk through other users."""
+
+from functools import cached_property
+from threading import Lock
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Visits
+from sightgraph.recommend.ranker._kernels import Rows, add_product, add_walks
+from sightgraph.recommend.ranker._pool_kernels import Neighbours, Scratch, Stock, best_of_pools, find_neighbours
+from sightgraph.recommend.ranker.likes import Likes, fan_rows
+from sightgraph.recommend.ranker.signals.shared_traits import SharedTraits
+from sightgraph.recommend.ranker.weights import TRAITS
+from sightgraph.recommend.scorer import BLOCK_CELLS
+
+_BY_TRAITS, _NEIGHBOURS, _SAMPLE = 2_000, 128, 64
+"""The places that a pool takes through all traits and through each like, and those that stand for the rest."""
+
+
+class Retriever:
+    """Scores every place of a shelf roughly. `shares` is the popularity that it assumes; they sum to 1."""
+
+    def __init__(self, graph: Graph, traits: SharedTraits, shares: Floats, *, walks: bool) -> None:
+        self._graph, self._traits, self._shares, self._walks = graph, traits, shares, walks
+        self._weights = 0.7 * np.array([*(TRAITS[name] for name in traits.names), 0])[traits.group_of]
+        self._weighted = csr_array(traits.averaged * self._weights)
+        self._damping = ((graph.visits.like_counts + 2) ** -0.7).astype(np.float32)
+
+    def scores(self, histories: Visits, among: Indices) -> Floats:
+        """(histories, among), with 0 for a visited place."""
+        likes, scores = Likes.of(histories), np.zeros((len(histories), len(self._shares)), np.float32)
+        add_product(self._traits.lifts(likes), self._by_trait, scores)
+        np.exp(scores, out=scores)
+        scores *= self._shares
+        if self._walks:
+            scores /= 2 * scores.sum(axis=1, keepdims=True)
+            scratch = np.zeros(len(self._damping), np.float32), np.empty(len(self._damping), np.uint32)
+            add_walks(self._starts(likes), *fan_rows(self._graph), self._damping, scratch, scores)
+        scores[histories.rows, histories.attractions] = 0
+        return scores.take(among, axis=1)
+
+    def best(self, histories: Visits, among: Indices, count: int) -> Indices:
+        """(histories, count) positions in `among`, which has more places than that."""
+        blocks = histories.blocks(max(1, BLOCK_CELLS // len(self._shares)))
+        return np.vstack([np.argpartition(-self.scores(each, among), count - 1)[:, :count] for each in blocks])
+
+    def _starts(self, likes: Likes) -> Rows:
+        return likes.rows.holding((self._graph.fan_counts[likes.visits.attractions] + 2) ** -0.7)
+
+    @cached_property
+    def _by_trait(self) -> Rows:
+        return Rows.of(csr_array(self._weighted.T))
+
+
+class PoolRetriever(Retriever):
+    """Finds the best among a pool of some thousand places for each user, with no pass over the rest."""
+
+    def __init__(self, graph: Graph, traits: SharedTraits, shares: Floats, members: Indices, *, walks: bool) -> None:
+        super().__init__(graph, traits, shares, walks=walks)
+        order = members[np.argsort(-shares[members], kind="stable")].astype(np.uint32)
+        ranked = Rows.of(csr_array(self._weighted[order].T))
+        sample = np.searchsorted(shares.cumsum(dtype=float)[:-1], (np.arange(_SAMPLE) + 0.5) / _SAMPLE)
+        by_trait = ranked._replace(columns=order[ranked.columns])
+        self._stock = Stock(shares, order, sample.astype(np.uint32), by_trait, Rows.of(self._weighted))
+        # Worked out as places are liked. Until then, the system has not had to find the memory.
+        shape = len(shares) * walks, _NEIGHBOURS
+        self._neighbours = Neighbours(np.zeros(shape, np.uint32), np.zeros(shape, np.float32), np.zeros_like(shares))
+        self._finding = Lock()
+
+    def best(self, histories: Visits, among: Indices, count: int) -> Indices:
+        likes, size, stock = Likes.of(histories), len(self._shares), self._stock
+        columns = np.full(size, -1, np.int32)
+        columns[among] = np.arange(len(among))
+        # The stronger a trait, the further down its members are read; and further still under a filter.
+        lifts = self._traits.lifts(likes)
+        rows, strengths = lifts.entry_rows(), (lifts.values * self._weights[lifts.columns]) ** 2
+        reach = _BY_TRAITS * len(stock.order) / len(among)
+        depths = np.ceil(reach * strengths / np.bincount(rows, strengths + 1e-12)[rows]).astype(np.int64)
+        popular = len(among) if len(among) <= _BY_TRAITS else 2 * count
+        if len(among) < len(stock.order):
+            stock = stock._replace(order=stock.order[columns[stock.order] >= 0])
+        (walked, rough), pool = np.zeros((2, size), np.float32), np.empty(size + 1, np.uint32)
+        scratch = Scratch(walked, rough, np.zeros(size, bool), pool, np.zeros(len(self._weights), np.float32))
+        starts = self._starts(likes if self._walks else Likes(histories.keep(np.zeros_like(histories.liked))))
+        with self._finding:
+            unknown = np.unique(starts.columns[self._neighbours.totals[starts.columns] == 0])
+            find_neighbours(unknown, *fan_rows(self._graph), self._damping, self._shares, scratch, self._neighbours)
+        best, values = np.zeros((len(histories), count), np.int32), np.full((len(histories), count), -1, np.float32)
+        visited = Rows.of_visits(histories)
+        best_of_pools(visited, lifts, depths, starts, self._neighbours, stock, columns, popular, scratch, best, values)
+        return best

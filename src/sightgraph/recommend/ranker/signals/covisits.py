@@ -1,0 +1,132 @@
+"""What the users with the same likes liked too, and EASE.
+
+Item-kNN, RP3beta and user-kNN differ only in how they weigh another user, so one pass gives them all. Each is
+a lift over popularity, which leaves the ranker to learn the β of RP3beta.
+"""
+
+import zlib
+
+import numpy as np
+
+from sightgraph.core.arrays import Floats, Indices
+from sightgraph.embed._simd import Table
+from sightgraph.graph.graph import Graph
+from sightgraph.recommend.ranker._kernels import Rows
+from sightgraph.recommend.ranker.leave_one_out import LeftOut
+from sightgraph.recommend.ranker.likes import Features, Likes, as_columns, as_points, fan_rows
+from sightgraph.recommend.ranker.signals._kernels import (
+    CHANNELS,
+    as_table,
+    covisit_changes,
+    covisit_scratch,
+    covisit_sums,
+    sampled_covisit_sums,
+)
+from sightgraph.recommend.ranker.signals.factors import Ease
+
+# In the order of the kernel's channels.
+_NAMES = [
+    f"visits/{name}" for name in ("shared", "rp3", "cosine", "neighbours", "closest", "overlap", "peers", "emphasis")
+]
+_DOUBT = 10
+"""The number of co-visits at which they count as much as popularity."""
+_FANS_PER_USER, _FANS_PER_LIKE = 512, 32
+"""A sample has about the first number of fans, shared among the likes, but the second at least for each."""
+
+
+class Covisits:
+    def __init__(self, graph: Graph, shares: Floats, ease: Ease) -> None:
+        self._matrix, self._fans, self._shares, self._ease = graph.fans, fan_rows(graph)[0], shares, ease
+        fans = graph.fan_counts
+        rarity = np.log(1 + len(graph.users) / (fans + 1))
+        self._weights = np.zeros((len(fans), CHANNELS), np.float32)
+        self._weights.T[:5] = np.ones(len(fans)), 1 / (fans + 2), (fans + 2) ** -0.5, rarity, (fans + 2) ** -0.5
+        sizes = [graph.visits.like_counts, np.sqrt(rarity**2 @ graph.fans)]
+        self._sizes = as_columns(sizes)
+        self._spare: list[tuple[Floats, Table, Indices]] = []
+
+    def __call__(self, likes: Likes, candidates: Indices) -> Features:
+        sums, totals = self._changed(likes, candidates) if isinstance(likes, LeftOut) else self._sums(likes, candidates)
+        support, counts = totals[:, :1], sums[..., 0]
+        trust = 0.8 * support / (support + _DOUBT)
+        lifts = as_points(sums.transpose(2, 0, 1))
+        lifts /= np.maximum(totals.T[..., None], 1e-20)
+        lifts *= trust / self._shares.take(candidates)
+        features = dict(zip(_NAMES, np.log(1 - trust + lifts), strict=True))
+        features |= {"visits/count": np.log1p(counts), "user/support": np.log1p(support)}
+        return features | self._ease(likes, candidates, counts)
+
+    def _sums(self, likes: Likes, candidates: Indices) -> tuple[Floats, Floats]:
+        weights = self._weights.take(likes.visits.attractions, axis=0)
+        weights[:, 4] *= likes.emphasis
+        sums = np.zeros((*candidates.shape, CHANNELS), np.float32)
+        totals = np.zeros((len(candidates), CHANNELS), np.float32)
+        self._add_sums(likes, weights, candidates, as_table(sums.reshape(-1, CHANNELS)), as_table(totals))
+        return sums, totals
+
+    def _add_sums(self, likes: Likes, weights: Floats, candidates: Indices, out: Table, totals: Table) -> None:
+        # Calls that run at one time each take their own scratch space, and hand it on.
+        try:
+            scratch = self._spare.pop()
+        except IndexError:
+            scratch = covisit_scratch(len(self._sizes))
+        selves = likes.visits.users.astype(np.int64)
+        covisit_sums(likes.rows, as_table(weights), selves, self._fans, self._sizes, candidates, scratch, out, totals)
+        self._spare.append(scratch)
+
+    def _counts(self, whole: Likes) -> Floats:
+        """How many users each one stands for."""
+        return np.ones(len(self._sizes), np.float32)
+
+    def _changed(self, likes: LeftOut, candidates: Indices) -> tuple[Floats, Floats]:
+        """The same sums from those of the whole history, in double precision since one like may be most of them."""
+        liked, dropped, width = likes.whole.visits.attractions, len(likes.dropped), candidates.shape[1] + 1
+        order = np.append(likes.dropped, np.delete(np.arange(len(liked)), likes.dropped))
+        places, weights = self._matrix[np.append(liked[order], candidates[0])].tocsc(), self._weights[liked[order]]
+        changes, pairs = (
+            np.zeros((dropped + 2, width, CHANNELS - 1)),
+            np.zeros((len(liked), dropped + width), np.float32),
+        )
+        counts, asking = self._counts(likes.whole), likes.whole.visits.users
+        counts[asking[asking >= 0]] = 0
+        covisit_changes(Rows.of(places.T), weights, counts, self._sizes, changes, pairs)
+        emphasis = likes.spread(likes.emphasis)[:, order] * weights[:, 4]
+        stressed = emphasis @ pairs[:, dropped:]
+        stressed[1:, -1] += np.einsum("ij,ji->i", emphasis[1:], pairs[:, :dropped])
+        found = as_points(np.dstack([np.vstack([changes[:1], changes[1] + changes[2:]]).clip(0), stressed]))
+        return found[:, :-1], found[:, -1]
+
+
+class SampledCovisits(Covisits):
+    """Looks at all the fans of a rare like, and at a sample of those of a popular one.
+
+    Each user has one draw for all samples, so their chance of being seen is that of the rarest like that they share.
+    """
+
+    def __init__(self, graph: Graph, shares: Floats, ease: Ease) -> None:
+        super().__init__(graph, shares, ease)
+        self._fan_counts, self._liked = graph.fan_counts, fan_rows(graph)[1]
+        # By id, so that the sample stays as it is when other users come.
+        hashes = np.fromiter((zlib.crc32(each.encode(errors="replace")) for each in graph.users), np.uint32)
+        self._draws = ((hashes * np.uint32(2_654_435_761) >> 8) / 2**24).astype(np.float32)
+        order = np.argsort(self._draws, kind="stable").astype(np.uint32)
+        drawn = Rows.of(graph.fans.T.tocsr()[order].T.tocsr())
+        self._drawn = Rows(drawn.offsets, order[drawn.columns], self._draws[order][drawn.columns])
+
+    def _chances(self, likes: Likes) -> Floats:
+        wanted = np.maximum(_FANS_PER_USER / likes.counts[likes.visits.rows], _FANS_PER_LIKE)
+        return np.minimum(wanted / np.maximum(self._fan_counts[likes.visits.attractions], 1), 1).astype(np.float32)
+
+    def _add_sums(self, likes: Likes, weights: Floats, candidates: Indices, out: Table, totals: Table) -> None:
+        places, users = len(self._fan_counts), len(self._sizes)
+        slots, seen = np.zeros(places, np.int32), np.zeros(users, bool)
+        scratch = slots, seen, np.empty(users + 1, np.uint32), np.empty(places + 1, np.int32)
+        sums = covisit_scratch(1 + int(likes.counts.max(initial=0)) + candidates.shape[1])[:2]
+        chances, selves = likes.rows.holding(self._chances(likes)), likes.visits.users.astype(np.int64)
+        fans = self._drawn, self._liked, self._sizes
+        sampled_covisit_sums(chances, weights, selves, *fans, candidates, scratch, sums, out, totals)
+
+    def _counts(self, whole: Likes) -> Floats:
+        fans, chances = self._matrix[whole.visits.attractions], np.zeros(len(self._sizes), np.float32)
+        np.maximum.at(chances, fans.indices, self._chances(whole).repeat(np.diff(fans.indptr)))
+        return np.asarray((self._draws < chances) / np.maximum(chances, np.float32(1e-30)))

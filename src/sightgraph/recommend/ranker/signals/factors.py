@@ -1,0 +1,96 @@
+"""The leading eigenvectors of co-visits: as factors of taste, and as a stand-in for the dense matrix of EASE."""
+
+import numpy as np
+
+from sightgraph.core.arrays import Arrays, Floats, Indices
+from sightgraph.graph.graph import Graph
+from sightgraph.graph.visits import Sparse
+from sightgraph.recommend.ranker.likes import Features, Likes, MeanProducts, as_points, products, unit
+from sightgraph.recommend.ranker.traits import averaging, entry_rows, with_values
+
+_FACTORS, _COARSE, _EASE_RANK = 64, 8, 128
+_RIDGES = 40, 400
+
+
+def fit_factors(graph: Graph, rng: np.random.Generator) -> Arrays:
+    likes = repeat_users(graph)
+    weights = (graph.fan_counts[likes.indices] + 3) * (np.diff(likes.indptr)[entry_rows(likes)] + 3)
+    values, vectors = _eigen(with_values(likes, weights**-0.5), _FACTORS, rng)
+    return {"attraction_factors": as_points(vectors * np.sqrt(values))}
+
+
+def fit_ease(graph: Graph, rng: np.random.Generator) -> Arrays:
+    values, vectors = _eigen(repeat_users(graph), _EASE_RANK, rng)
+    return {"ease_values": values, "attraction_ease": as_points(vectors)}
+
+
+def repeat_users(graph: Graph) -> Sparse:
+    """Users by attractions, of the users with two likes or more."""
+    likes = graph.fans.T.tocsr()
+    return likes[np.flatnonzero(np.diff(likes.indptr) > 1)]
+
+
+def _eigen(likes: Sparse, rank: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
+    """The largest eigenvalues of likesᵀ·likes and their vectors, by randomised subspace iteration."""
+    count = likes.shape[1]
+    basis: Floats = rng.standard_normal((count, min(rank + 16, count)), np.float32)
+    for _ in range(4):
+        basis = likes.T @ (likes @ basis)
+        # Orthonormal through the small Gram matrix, which is several times faster than QR.
+        values, turn = np.linalg.eigh((basis.T @ basis).astype(float))
+        basis = basis @ (turn / np.sqrt(values.clip(values[-1] * 1e-6 + 1e-12))).astype(np.float32)
+    basis = np.linalg.qr(basis)[0]
+    image = likes @ basis
+    values, turn = np.linalg.eigh(image.T @ image)
+    return values[::-1][:rank].clip(0), basis @ turn[:, ::-1][:, :rank]
+
+
+class Ease:
+    """EASE (Steck 2019) scores x·G(G + λ)⁻¹ / (λ·diag (G + λ)⁻¹), for the matrix G of co-visits.
+
+    Here the leading eigenvalues e shrink exactly, to e / (e + λ), and all the others by one factor. That takes
+    only the plain co-visit counts and a correction of low rank.
+    """
+
+    def __init__(self, graph: Graph, arrays: Arrays) -> None:
+        self._vectors, values = as_points(np.nan_to_num(arrays["attraction_ease"])), arrays["ease_values"]
+        squares = self._vectors**2
+        residual = (graph.fans @ (graph.visits.like_counts > 1) - squares @ values).clip(0)
+        self._terms = {}
+        for ridge in _RIDGES:
+            shrunk, rest = values / (values + ridge), 1 / (ridge + values[-1] / 2)
+            diagonal = (1 - squares @ shrunk).clip(1e-3) / (1 + residual / ridge)
+            self._terms[ridge] = shrunk - values * rest, rest, diagonal.astype(np.float32)
+
+    def __call__(self, likes: Likes, candidates: Indices, covisits: Floats) -> Features:
+        users, scale = likes.sum(self._vectors), 200 / np.sqrt(np.maximum(likes.counts, 1))[:, None]
+        return {
+            f"visits/ease {ridge}": np.arcsinh(
+                (products(users * correction, self._vectors, candidates) + covisits * rest)
+                / diagonal.take(candidates)
+                * scale
+            )
+            for ridge, (correction, rest, diagonal) in self._terms.items()
+        }
+
+
+class Factors(MeanProducts):
+    """The mean cosine of a candidate's factors with those of the likes."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        factors = np.nan_to_num(arrays["attraction_factors"])
+        super().__init__({"visits/coarse factors": unit(factors[:, :_COARSE]), "visits/factors": unit(factors)})
+
+
+class BorrowedFactors:
+    """The same for a place with no visitors, which takes the factors of the places that share its traits."""
+
+    def __init__(self, graph: Graph, groups: dict[str, Sparse], arrays: Arrays) -> None:
+        # The first factor is popularity.
+        factors = np.nan_to_num(arrays["attraction_factors"])[:, 1:]
+        self._own, weighted = unit(factors), as_points(factors * np.sqrt(graph.fan_counts + 3)[:, None])
+        self._borrowed = {name: as_points(averaging(each) @ unit(each.T @ weighted)) for name, each in groups.items()}
+
+    def __call__(self, likes: Likes, candidates: Indices) -> Features:
+        users = likes.sum(self._own) / (likes.counts[:, None] + 1)
+        return {f"{name}/factors": products(users, points, candidates) for name, points in self._borrowed.items()}

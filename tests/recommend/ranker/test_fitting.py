@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sightgraph.core.progress import silent
+from sightgraph.recommend.ranker import fitting, training_data
+from sightgraph.recommend.ranker.config import BlendConfig
+from sightgraph.recommend.validation import next_visits
+
+
+def test_a_simpler_ranker_is_kept_until_it_is_clearly_beaten():
+    noise = np.random.default_rng(0).standard_normal((3, 2500))
+    noise -= noise.mean(axis=1, keepdims=True)
+    users = np.arange(2500)
+    # A standard error of a lead is about 0.028.
+    assert fitting.simplest_unbeaten(noise + np.array([[0], [0.01], [0.02]]), users) == 0
+    assert fitting.simplest_unbeaten(noise + np.array([[0], [0.09], [0.1]]), users) == 1
+    assert fitting.simplest_unbeaten(noise + np.array([[0], [0], [0.1]]), users) == 2
+    # Testing the same users again is no new evidence.
+    assert fitting.simplest_unbeaten(np.tile(noise + np.array([[0], [0.01], [0.02]]), 9), np.tile(users, 9)) == 0
+
+
+def test_tastes_in_the_reviews_earn_a_fitted_ranker(sample):
+    summary = sample.train().summary
+    assert summary["visited_places_ranker"] in ("linear", "network")
+    assert max(summary["visited_places_ndcg@10"].values()) > 1.1 * summary["visited_places_ndcg@10"]["popularity"]
+
+
+def test_reviews_that_follow_only_popularity_earn_none(project):
+    rng, pull = np.random.default_rng(0), 1 / np.arange(2, 62)
+    project.import_attractions([{"id": each, "name": "X", "category": each % 5} for each in range(60)])
+    visits = [(user, each) for user in range(300) for each in rng.choice(60, 5, replace=False, p=pull / pull.sum())]
+    project.import_reviews([{"user": user, "attraction": each} for user, each in visits])
+    assert project.train().summary["visited_places_ranker"] == "popularity"
+
+
+def gathered(graph):
+    split = next(next_visits(graph, 3, 1, np.random.default_rng(0)))
+    return split, training_data.gather([split], "visited", BlendConfig(candidates=20), 0, silent)
+
+
+def test_features_know_nothing_of_the_held_out_reviews(sample, graph_of):
+    graph = graph_of(sample)
+    split, before = gathered(graph)
+    hidden = ~np.isin(graph.log.pairs(), split.graph.log.pairs())
+    ratings = np.where(hidden & graph.log.liked, 3, graph.log.ratings)
+    words = np.column_stack([np.flatnonzero(hidden), np.full(hidden.sum(), 7)])
+    after = gathered(replace(graph, log=replace(graph.log, ratings=ratings, terms=words)))[1]
+    assert (ratings != graph.log.ratings).any()
+    np.testing.assert_array_equal(after.features, before.features)
+
+
+def test_the_sample_of_other_places_stands_for_them_all():
+    rough = np.tile(1 / np.arange(1, 1001, dtype=np.float32), (400, 1))
+    is_hit = np.broadcast_to(np.arange(1000) == 900, rough.shape)
+    columns, weights, listed = training_data._choose(rough, is_hit, 10, np.random.default_rng(0))
+    assert set(columns[listed].tolist()) == set(range(10))
+    assert (columns == 900).any(axis=1).all()
+    assert np.exp(weights).sum(axis=1).mean() == pytest.approx(1000, rel=0.05)
+
+
+def test_the_slope_is_that_of_the_loss():
+    rng = np.random.default_rng(0)
+    hits, offsets, values = np.array([[True, False, True]]), *rng.standard_normal((2, 1, 3))
+    table = training_data.Examples([], None, offsets, None, hits, np.array([4]), None, None, np.array([0.2]))
+
+    def loss(values):
+        total = np.log(np.exp(values + offsets).sum())
+        return (total - values - offsets)[hits].sum() / 2 + fitting._ANCHOR / 2 * (total - np.log(0.2)) ** 2
+
+    differences = [(loss(values + step) - loss(values - step)) / 2e-6 for step in 1e-6 * np.eye(3)]
+    np.testing.assert_allclose(fitting._slope(table, np.array([0]), values)[0], differences, rtol=1e-5)
