@@ -208,9 +208,9 @@ def test_a_ticket_that_a_sight_shares_with_its_part_is_paid_once_a_day(town, pro
 @pytest.mark.parametrize(
     ("text", "total"),
     [
-        ("A chapel, on one ticket with the palace.", 50),
+        ("A chapel, on one ticket with the Grand Palace.", 50),
         ("与大皇宫同一张门票。", 50),
-        ("It does not share a ticket with the palace.", 100),
+        ("It does not share a ticket with the Grand Palace.", 100),
         ("It faces the palace, and one ticket covers all its halls.", 100),
         ("One ticket covers the whole palace and its garden.", 100),
     ],

@@ -39,15 +39,12 @@ def _stated(places: Sequence[Attraction], coords: Floats) -> Iterator[tuple[int,
             if _SHARING.search(clause) and not _DENIAL.search(clause):
                 km = haversine_km(tuple(coords[one]), coords)
                 near = [at for at in np.argsort(km).tolist() if at != one and km[at] <= _FURTHEST_KM]
-                named = [at for at in near if _fare(places[at]) == _fare(place) and _names(clause, places[at], place)]
+                named = [at for at in near if _fare(places[at]) == _fare(place) and _names(clause, places[at])]
                 yield from ((one, other) for other in named[:1])
 
 
-def _names(clause: str, other: Attraction, place: Attraction) -> bool:
-    """The other's last word will do in "on one ticket with the warriors", unless the place may mean itself by it."""
-    own = {word for name in place.names for word in fold(name).split()}
-    short = {stem.split()[-1] for stem in stems_of(other)} - own
-    return any(holds(clause, each) for each in (*stems_of(other), *(f"with the {word}" for word in short)))
+def _names(clause: str, other: Attraction) -> bool:
+    return any(holds(clause, each) for each in stems_of(other))
 
 
 def _fare(place: Attraction) -> tuple[float | None, str | None]:
