@@ -61,6 +61,12 @@ def test_the_tiles_are_an_option(client):
     assert "data: http://*.tiles.test:81;" in reply.headers["Content-Security-Policy"]
 
 
+def test_scripts_and_styles_keep_their_media_types_whatever_the_system_says(client, monkeypatch):
+    monkeypatch.setattr("starlette.responses.guess_type", lambda _: ("text/plain", None))
+    types = [client().get(f"/static/{file}").headers["Content-Type"] for file in ("js/main.js", "css/base.css")]
+    assert types == ["text/javascript; charset=utf-8", "text/css; charset=utf-8"]
+
+
 def test_the_rate_limit_spares_the_owner(client):
     client = client(rate=1)
     refused = next(reply for _ in range(1_000) if (reply := client.get("/api/search?q=a")).status_code == 429)

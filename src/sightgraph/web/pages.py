@@ -14,6 +14,8 @@ from sightgraph.web.errors import RefusalError
 STATIC = Path(__file__).parent / "static"
 SANDBOXED = {"Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:"}
 """For exported HTML, which has styles of its own and users' text in it."""
+# Starlette asks the system for media types. Windows may answer text/plain, which browsers refuse to run or apply.
+_MEDIA_TYPES = {".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8"}
 
 DOCS_STYLE = """
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }
@@ -37,7 +39,10 @@ class Pages:
         _, first, rest = [*scope["path"].split("/", 2), "", ""][:3]
         if first in ("api", "docs", "openapi.json") or "\0" in rest:
             raise RefusalError(404, "There is no such route. They are listed at /docs.")
-        reply = await self._files.get_response(rest if first == "static" else "index.html", scope)
+        file = rest if first == "static" else "index.html"
+        reply = await self._files.get_response(file, scope)
+        if reply.status_code == 200 and (media_type := _MEDIA_TYPES.get(Path(file).suffix)):
+            reply.headers["Content-Type"] = media_type
         # Names do not change with an upgrade, so a browser asks each time whether its copy still holds.
         reply.headers["Cache-Control"] = "no-cache"
         await reply(scope, receive, send)
