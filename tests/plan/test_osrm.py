@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import numpy as np
 import pytest
 
-from sightgraph.core.errors import SightgraphError
+from sightgraph.core.errors import ConfigError, SightgraphError
 from sightgraph.plan.osrm import osrm_table
 
 ISLAND = 37.6
@@ -91,6 +91,27 @@ def test_a_point_far_from_the_servers_roads_has_no_route(server):
 def test_a_fault_is_an_error_and_never_a_quiet_estimate(server, fault, message):
     server.fault = fault
     with pytest.raises(SightgraphError, match=message):
+        osrm_table(server.url, "car", points(2))
+
+
+def test_the_request_goes_under_the_servers_path_and_through_no_proxy(server, monkeypatch):
+    with HTTPServer(("127.0.0.1", 0), Table) as proxy:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "")
+        osrm_table(f"{server.url}/osrm/", "car", points(2))
+    assert server.paths == ["/osrm/table/v1/driving/100.000000,0.000000;100.000000,0.001000"]
+
+
+@pytest.mark.parametrize("address", ["{}", "ftp://{}", "http://kim@{}", "http://{}?a=1", "http://{}x", "http://"])
+def test_a_wrong_address_is_refused_before_any_request(server, address):
+    with pytest.raises(ConfigError, match="a server's address"):
+        osrm_table(address.format(server.url.removeprefix("http://")), "car", points(2))
+    assert server.paths == []
+
+
+def test_a_reply_is_read_only_up_to_a_limit(server, monkeypatch):
+    monkeypatch.setattr("sightgraph.plan.osrm._MOST_BYTES", 20)
+    with pytest.raises(SightgraphError, match="not in its JSON"):
         osrm_table(server.url, "car", points(2))
 
 

@@ -35,6 +35,14 @@ def test_gpx_has_waypoints_and_a_round_trip(trip):
     root = ElementTree.fromstring(trip.to_gpx())
     assert [each.text for each in root.findall("wpt/name", GPX)] == [NAME, "b"]
     assert [float(each.get("lat")) for each in root.findall("rte/rtept", GPX)] == [37.57, 37.57, 37.58, 37.57]
+    assert [each.text for each in root.findall("wpt/time", GPX)] == ["2027-04-05T00:00:00Z", "2027-04-05T06:00:00Z"]
+
+
+def test_gpx_keeps_markup_as_text_and_has_no_times_without_a_zone(trip):
+    root = ElementTree.fromstring(type(trip)(**vars(trip) | {"timezone": None}).to_gpx())
+    assert "A<i>" in root.findtext("metadata/name", namespaces=GPX)
+    assert root.findtext("wpt/desc", namespaces=GPX).startswith("2027-04-05 09:00-10:00")
+    assert root.findall("wpt/time", GPX) == []
 
 
 def test_the_page_keeps_text_as_text_and_loads_nothing(trip):

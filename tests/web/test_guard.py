@@ -4,6 +4,7 @@ import asyncio
 import re
 import socket
 from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from starlette.testclient import TestClient
@@ -75,14 +76,24 @@ def test_the_rate_limit_spares_the_owner(client):
     assert client.get("/api/health").status_code == 200
 
 
-def test_a_local_client_may_send_300_a_second_and_a_remote_one_50():
+def test_a_local_client_may_send_300_a_second_and_a_remote_one_50(monkeypatch):
     now, admitted = 0.0, {"127.0.0.1": 0, "192.0.2.1": 0}
-    limit = RateLimit(None, lambda: now)
+    monkeypatch.setattr("token_bucket.storage.time", SimpleNamespace(monotonic=lambda: now))
+    limit = RateLimit(None)
     for _ in range(300 * 60):
         now += 1 / 300
         for client in admitted:
             admitted[client] += limit.admits(client)
     assert admitted == {"127.0.0.1": 300 * 60, "192.0.2.1": pytest.approx(50 * 64, abs=2)}
+
+
+def test_the_rate_limit_forgets_the_least_recent_client(monkeypatch):
+    monkeypatch.setattr("token_bucket.storage.time", SimpleNamespace(monotonic=lambda: 0.0))
+    monkeypatch.setattr("sightgraph.web.guard._MOST_CLIENTS", 2)
+    limit = RateLimit(1)
+    for client in "a", "":
+        assert [limit.admits(client) for _ in range(5)] == [True] * 4 + [False]
+    assert [limit.admits(client) for client in ("a", "c", "a", "")] == [False, True, False, True]
 
 
 def test_reviews_past_the_queues_bound_are_refused_at_once(sample):

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime, time
 from uuid import NAMESPACE_URL, uuid5
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from zoneinfo import ZoneInfo
 
 from sightgraph.core.extras import need
@@ -41,34 +40,33 @@ def ical(trip: Trip) -> str:
 
 def gpx(trip: Trip) -> str:
     """A waypoint for each stop that has a position, and a route for each day."""
-    narrator = Narrator(trip)
-    root = Element("gpx", version="1.1", creator="sightgraph", xmlns="http://www.topografix.com/GPX/1/1")
-    SubElement(SubElement(root, "metadata"), "name").text = narrator.title()
+    need("A GPX file", "plan", "gpxpy")
+    from gpxpy.gpx import GPX, GPXRoute, GPXRoutePoint, GPXWaypoint
+
+    narrator, document = Narrator(trip), GPX()
+    document.creator, document.name = "sightgraph", narrator.title()
     for stop in (stop for day in trip.days for stop in day.stops):
         if stop.position:
-            point = _point(root, "wpt", stop.position, stop.name, _moment(trip, stop.start))
+            waypoint = GPXWaypoint(*_rounded(stop.position), name=plain(stop.name))
+            # GPX times are in UTC, so a trip without a time zone has none.
+            waypoint.time = _moment(trip, stop.start) if trip.timezone else None
             clock = f"{stop.start:%Y-%m-%d %H:%M}-{stop.end:%H:%M}"
-            SubElement(point, "desc").text = "\n".join([clock, *narrator.details(stop)])
+            waypoint.description = "\n".join([clock, *narrator.details(stop)])
+            document.waypoints.append(waypoint)
     for number, day in enumerate(trip.days, 1):
         if any(stop.position for stop in day.stops):
-            route = SubElement(root, "rte")
-            SubElement(route, "name").text = narrator.wording.heading(number, day.date)
+            route = GPXRoute(name=narrator.wording.heading(number, day.date))
             tour: list[Base | Stop] = [trip.hotel, *day.stops, trip.hotel]
-            for each in tour:
-                if each.position:
-                    _point(route, "rtept", each.position, each.name)
-    indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+            route.points = [
+                GPXRoutePoint(*_rounded(each.position), name=plain(each.name)) for each in tour if each.position
+            ]
+            document.routes.append(route)
+    return document.to_xml("1.1") + "\n"
 
 
-def _point(
-    parent: Element, tag: str, position: tuple[float, float], name: str, when: datetime | None = None
-) -> Element:
-    point = SubElement(parent, tag, lat=f"{position[0]:.6f}", lon=f"{position[1]:.6f}")
-    if when and when.tzinfo:
-        SubElement(point, "time").text = f"{when:%Y-%m-%dT%H:%M:%SZ}"
-    SubElement(point, "name").text = plain(name)
-    return point
+def _rounded(position: tuple[float, float]) -> tuple[float, float]:
+    """To six decimals, which is about 10 cm."""
+    return round(position[0], 6), round(position[1], 6)
 
 
 def _moment(trip: Trip, local: datetime) -> datetime:

@@ -1,15 +1,15 @@
 """Travel times from the table service of an OSRM server."""
 
 import json
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from contextlib import suppress
 from itertools import product
 from typing import Any
-from urllib.parse import urlsplit
 
 import numpy as np
 
 from sightgraph.core.arrays import Floats
 from sightgraph.core.errors import ConfigError, SightgraphError
+from sightgraph.core.extras import need
 
 _PROFILES = {"walk": "foot", "bike": "bike", "car": "driving"}
 # By default a server answers for 100 by 100 points. For one that is set lower, smaller blocks are tried.
@@ -60,23 +60,20 @@ def _block(url: str, mode: str, coords: Floats, rows: range, columns: range) -> 
 
 
 def _get(url: str, path: str) -> dict[str, Any]:
-    """Redirects are not followed, so the positions go to the named server alone."""
+    """Neither redirects nor proxies are followed, so the positions go to the named server alone."""
+    need("An OSRM server", "plan", "urllib3")
+    from urllib3 import PoolManager
+    from urllib3.exceptions import HTTPError
+
+    address = _base_address(url) + path
     try:
-        address = urlsplit(url)
-        if address.scheme not in ("http", "https") or not address.hostname or address.query or address.username:
-            raise ValueError
-        connect = HTTPSConnection if address.scheme == "https" else HTTPConnection
-        connection = connect(address.hostname, address.port or connect.default_port, timeout=_TIMEOUT_SECONDS)
-    except (ValueError, HTTPException):
-        raise ConfigError("osrm takes a server's address, such as http://localhost:5000.") from None
-    try:
-        connection.request("GET", address.path.rstrip("/") + path, headers={"User-Agent": "sightgraph"})
-        response = connection.getresponse()
-        body = response.read(_MOST_BYTES)
-    except (OSError, HTTPException, UnicodeError) as error:
-        raise _fault(f"did not answer ({error})") from None
-    finally:
-        connection.close()
+        with (
+            PoolManager(headers={"User-Agent": "sightgraph"}, timeout=_TIMEOUT_SECONDS, retries=False) as pool,
+            pool.request("GET", address, redirect=False, preload_content=False) as response,
+        ):
+            body = response.read(_MOST_BYTES)
+    except HTTPError as error:
+        raise _fault(f"did not answer ({error.__cause__ or error})") from None
     try:
         reply = dict(json.loads(body))
     except (TypeError, ValueError):
@@ -86,6 +83,16 @@ def _get(url: str, path: str) -> dict[str, Any]:
     if reply.get("code") != "Ok":
         raise _fault(f"answered HTTP {response.status}, {str(reply.get('code', 'not in its JSON'))[:50]}")
     return reply
+
+
+def _base_address(url: str) -> str:
+    from urllib3.util import parse_url
+
+    with suppress(ValueError):
+        address = parse_url(url)
+        if address.scheme in ("http", "https") and address.host and not address.query and not address.auth:
+            return address._replace(query=None, fragment=None).url.rstrip("/")
+    raise ConfigError("osrm takes a server's address, such as http://localhost:5000.")
 
 
 def _fault(cause: str) -> SightgraphError:

@@ -9,9 +9,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-if sys.platform != "win32":
-    import fcntl
-
 RESTORE = "restore"
 """The name of a restore's drafts, which hold a whole database."""
 
@@ -68,18 +65,21 @@ def sync_folder(folder: Path) -> None:
 @contextmanager
 def _locked(path: Path) -> Iterator[bool]:
     """A lock that ends with the process. False where there are no locks; BlockingIOError if someone has it."""
-    if sys.platform == "win32":
+    # Imported here, since it is slow to load and commands that only read take no lock.
+    from filelock import lock_descriptor
+
+    if sys.platform == "win32":  # Windows cannot open a folder.
         yield False
         return
     with _opened(path) as descriptor:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            locked = True
-        except BlockingIOError:
-            raise
+            is_held_elsewhere = not lock_descriptor(descriptor, blocking=False)
+            is_locked = True
         except OSError:
-            locked = False
-        yield locked
+            is_held_elsewhere = is_locked = False
+        if is_held_elsewhere:
+            raise BlockingIOError
+        yield is_locked
 
 
 @contextmanager

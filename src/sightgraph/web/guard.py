@@ -1,11 +1,10 @@
 """The first thing that a request meets: who may call, how often and with how much. Also the headers of every reply."""
 
 import secrets
-import time
-from collections.abc import Callable
 from functools import lru_cache
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from token_bucket import Limiter, MemoryStorage
 
 from sightgraph.web.errors import RefusalError
 from sightgraph.web.settings import Settings, is_loopback
@@ -21,23 +20,19 @@ _is_loopback = lru_cache(1_024)(is_loopback)
 
 
 class RateLimit:
-    """A bucket of requests for each client, which fills at its rate and holds a few seconds' worth."""
+    """A token bucket for each client, which fills at its rate and holds a few seconds' worth of requests."""
 
-    def __init__(self, rate: int | None, clock: Callable[[], float] = time.monotonic) -> None:
-        self._rate, self._clock = rate, clock
-        self._full_at: dict[str, float] = {}
+    def __init__(self, rate: int | None) -> None:
+        self._rate = rate
+        # The library's storage never forgets a key, so each client has its own and the least recent are dropped.
+        self._limiter = lru_cache(_MOST_CLIENTS)(self._new_limiter)
 
     def admits(self, client: str) -> bool:
-        if self._rate == 0:
-            return True
-        now, rate = self._clock(), self._rate or (LOCAL_RATE if _is_loopback(client) else REMOTE_RATE)
-        full_at = max(now, self._full_at.get(client, now)) + 1 / rate
-        if full_at - now > _BURST_SECONDS:
-            return False
-        if len(self._full_at) >= _MOST_CLIENTS:
-            self._full_at.clear()
-        self._full_at[client] = full_at
-        return True
+        return self._rate == 0 or self._limiter(client).consume("requests")
+
+    def _new_limiter(self, client: str) -> Limiter:
+        rate = self._rate or (LOCAL_RATE if _is_loopback(client) else REMOTE_RATE)
+        return Limiter(rate, rate * _BURST_SECONDS, MemoryStorage())
 
 
 class Guard:
