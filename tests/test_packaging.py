@@ -1,4 +1,3 @@
-import io
 import os
 import runpy
 import subprocess
@@ -26,29 +25,23 @@ def test_the_demo_runs_from_a_built_wheel_that_holds_the_whole_app(tmp_path, com
     outcome = command("demo", PYTHONPATH=str(site))
     assert (outcome.code, "Same period" in outcome.out) == (0, True)
 
-    own = [path.relative_to(ROOT / "src") for path in (ROOT / "src" / STATIC).rglob("*")]
+    own = [path.relative_to(ROOT / "src") for path in (ROOT / "src" / STATIC).rglob("*") if "vendor" not in path.parts]
     assert [path for path in own if not (site / path).exists()] == []
-    assert hook["is_current"](site / STATIC / "vendor/leaflet", hook["LEAFLET_SHA256"])
-    if os.environ.get("CI"):
-        assert hook["is_current"](site / STATIC / "vendor/cytoscape", hook["CYTOSCAPE_SHA256"])
+    assert hook["is_current"](site / STATIC / "vendor/leaflet")
 
 
-def test_a_library_that_differs_from_its_pin_stops_the_build(hook, tmp_path, monkeypatch):
+def test_a_library_that_differs_from_its_pin_stops_the_build(hook, tmp_path):
     altered = hook["leaflet_files"]() | {"leaflet.css": b"altered"}
     with pytest.raises(ValueError, match=r"leaflet\.css is not the file"):
-        hook["install"](tmp_path / "leaflet", altered, hook["LEAFLET_SHA256"])
+        hook["install"](tmp_path / "leaflet", altered)
     assert not (tmp_path / "leaflet").exists()
-    monkeypatch.setitem(hook["cytoscape_files"].__globals__, "urlopen", lambda *_, **__: io.BytesIO(b"altered"))
-    with pytest.raises(ValueError, match="is not the tarball"):
-        hook["cytoscape_files"]("registry")
 
 
-def test_a_machine_with_only_python_builds_the_app_and_says_what_it_lacks(tmp_path):
+def test_a_machine_with_only_python_builds_the_app(tmp_path):
     for name in "pyproject.toml", "hatch_build.py", "README.md", "LICENSE":
         (tmp_path / name).write_bytes((ROOT / name).read_bytes())
     (tmp_path / "src/sightgraph").mkdir(parents=True)
     (tmp_path / "src/sightgraph/__init__.py").touch()
     call = [sys.executable, "-m", "hatchling", "build", "--target", "wheel"]
-    built = subprocess.run(call, env={"HOME": str(tmp_path), "PATH": ""}, capture_output=True, text=True, check=True)
-    assert "Building without Cytoscape.js" in built.stdout + built.stderr
+    subprocess.run(call, env={"HOME": str(tmp_path), "PATH": ""}, check=True)
     assert [path.name for path in (tmp_path / "src" / STATIC / "vendor").iterdir()] == ["leaflet"]

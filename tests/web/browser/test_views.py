@@ -102,10 +102,14 @@ def test_the_graph_draws_a_reason_and_unfolds_a_hub(visit, settled, audit):
     expect(page.locator(".paths li").first.locator(".chip").last).to_have_text("Wat Pho")
 
 
-def test_without_cytoscape_the_graph_still_zooms_pans_and_drags(visit, settled):
-    absent = {"**/cytoscape.js": lambda route: route.fulfill(body="", content_type="text/javascript")}
-    page = settled(visit("/graph?entity=forbidden-city", replies=absent))
-    node, other = (page.locator(".sketch .node", has_text=name).locator("circle") for name in ("Ming", "Qing"))
+def test_the_graph_wraps_a_long_label(visit, settled):
+    page = settled(visit("/graph?entity=terracotta-warriors"))
+    expect(page.locator(".drawing .selected text")).to_have_text(["Terracotta", "Warriors"])
+
+
+def test_the_graph_zooms_pans_and_drags(visit, settled):
+    page = settled(visit("/graph?entity=forbidden-city"))
+    node, other = (page.locator(".drawing .node", has_text=name).locator("circle") for name in ("Ming", "Qing"))
 
     def moves(x, y):
         """How far right each of the two goes, when the mouse drags from this point."""
@@ -126,7 +130,7 @@ def test_without_cytoscape_the_graph_still_zooms_pans_and_drags(visit, settled):
     node.click()
     expect(page.locator(".details h2")).to_have_text("Ming dynasty")
     page.set_viewport_size({"width": page.viewport_size["width"] // 2, "height": 900})
-    for each in page.locator(".sketch .node circle").all():
+    for each in page.locator(".drawing .node circle").all():
         expect(each).to_be_in_viewport()
 
 

@@ -7,6 +7,7 @@ import { t, term } from "../core/words.js";
 import { button, heading, linkButton } from "../parts/controls.js";
 import { searchBox } from "../parts/search.js";
 import { announce, notice, toast } from "../parts/states.js";
+import { createDrawing } from "./graph/drawing.js";
 import { placeChains, placeNew } from "./graph/layout.js";
 import { COLOURS, familyOf, nameOf, relationName, sceneOf, shortened } from "./graph/look.js";
 import { openingOf } from "./graph/opening.js";
@@ -34,10 +35,7 @@ function tools({ zoom, fit }) {
 }
 
 export async function show(root, { query, signal }) {
-  const [opening, { createDrawing }] = await Promise.all([
-    openingOf(query),
-    import("./graph/drawing.js").catch(() => import("./graph/sketch.js")),
-  ]);
+  const opening = await openingOf(query);
   if (signal.aborted) return;
   const [piece, spots, marked] = [new Piece(), new Map(), new Set(opening.marked)];
   const [canvas, details] = [

@@ -1,4 +1,4 @@
-// How nodes and edges are named and coloured, whichever drawing shows them.
+// How nodes and edges are named and coloured.
 
 import { number, t, term } from "../../core/words.js";
 
@@ -10,8 +10,6 @@ export const COLOURS = {
   period: "#8d6a94",
   other: "#a9a290",
 };
-/** Scales: the least and the most, the least at which labels can be read, and the most that fitting goes to. */
-export const [ZOOMS, LEAST_LEGIBLE, LARGEST_FIT] = [[0.15, 3], 0.7, 1.15];
 const FAMILIES = {
   attraction: "attraction",
   country: "where",
