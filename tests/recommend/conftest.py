@@ -3,6 +3,8 @@ import pytest
 
 from sightgraph import Project
 
+pytest.register_assert_rewrite("sightgraph.recommend.contract")
+
 
 @pytest.fixture(scope="session")
 def crowded(tmp_path_factory):

@@ -18,7 +18,7 @@ _WIDTH = 100
 
 def evaluate(
     models: Annotated[
-        list[str] | None, Option("--model", metavar="NAME", help="A model to test; may be repeated. Else all.")
+        list[str] | None, Option("--model", metavar="NAME", help="A model to test; may be repeated. Else all built in.")
     ] = None,
     k: Count = 10,
     split: Annotated[

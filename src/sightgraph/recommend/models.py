@@ -12,7 +12,8 @@ from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.public import PublicGraph
 from sightgraph.recommend.public import PublicScorer
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import ExplainingScorer
+from sightgraph.recommend.scorers.registry import MODELS
 from sightgraph.recommend.training import (
     blind_scorer_of,
     check_model,
@@ -36,7 +37,7 @@ class Models:
     def __init__(self, folder: Path, progress: Progress, pinned: Mapping[str, TrainedModel] | None = None) -> None:
         self._files, self._progress = ModelFiles(folder), progress
         self._pinned = None if pinned is None else dict(pinned)
-        self._scorers: dict[str, tuple[TrainedModel, Graph, Scorer]] = {}
+        self._scorers: dict[str, tuple[TrainedModel, Graph, ExplainingScorer]] = {}
 
     def train(
         self, name: str, revision: str, graph: Graph, seed: int, settings: Mapping[str, Any], workers: Workers = HERE
@@ -61,7 +62,7 @@ class Models:
             self._files.keep(model := train_model(graph, revision, name, model.seed, model.settings, self._progress))
         return model
 
-    def scorer(self, name: str, revision: str, graph: Graph) -> Scorer:
+    def scorer(self, name: str, revision: str, graph: Graph) -> ExplainingScorer:
         model, held = self.model(name, revision, graph), self._scorers.get(name)
         if held is None or held[0] is not model or held[1] is not graph:
             warn_if_stale(model, graph, revision)
@@ -75,20 +76,22 @@ class PublicModels(Models):
 
     def __init__(self, owners: Models, whole: Graph) -> None:
         self._owners, self._whole = owners, whole
-        self._public: dict[str, Scorer] = {}
+        self._public: dict[str, ExplainingScorer] = {}
 
     def model(self, name: str, revision: str, graph: Graph) -> TrainedModel:
         raise ConfigError("A public view gives lists only.")
 
-    def scorer(self, name: str, revision: str, graph: Graph) -> Scorer:
+    def scorer(self, name: str, revision: str, graph: Graph) -> ExplainingScorer:
         if name not in self._public:
             self._public[name] = self._guarded(self._owners.model(name, revision, self._whole), revision, graph)
         return self._public[name]
 
-    def _guarded(self, model: TrainedModel, revision: str, graph: Graph) -> Scorer:
+    def _guarded(self, model: TrainedModel, revision: str, graph: Graph) -> ExplainingScorer:
         signed = graph.signed if isinstance(graph, PublicGraph) else graph
         full = self._owners.scorer(model.name, revision, signed) if signed is self._whole else None
         # A model of other data may have learnt from users who have gone since.
         if full and graph is signed and (model.revision == revision or not learns(model.name)):
             return full
-        return PublicScorer(graph, full or scorer_of(model, signed, revision), blind_scorer_of(model, graph, revision))
+        full = full or scorer_of(model, signed, revision)
+        blind = blind_scorer_of(model, graph, revision)
+        return PublicScorer(graph, full, blind, full_sees_dislikes=model.name in MODELS)

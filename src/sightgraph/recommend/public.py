@@ -14,13 +14,13 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.public import co_like_counts
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.scorer import PAGED_DEPTH, Explanation, Scorer
+from sightgraph.recommend.scorer import PAGED_DEPTH, ExplainingScorer, Explanation
 
 
 class _Term(NamedTuple):
     """A scorer, the entries of the history that it is given, and its weight for each attraction."""
 
-    scorer: Scorer
+    scorer: ExplainingScorer
     entries: Flags
     weights: Floats
 
@@ -31,11 +31,14 @@ class PublicScorer:
 
     A place that enough users liked along with all the likes has its score from `full`. Any other has a mean over the
     likes: of the score from `full` for that like alone if enough users liked the two, and else of that from `blind`.
+
+    Only a `full` that is known never to lead from a dislike to a place through users may see the dislikes.
     """
 
     graph: Graph
-    full: Scorer
-    blind: Scorer
+    full: ExplainingScorer
+    blind: ExplainingScorer
+    full_sees_dislikes: bool = False
 
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         scores = np.zeros((len(histories), len(attractions)), np.float32)
@@ -70,13 +73,14 @@ class PublicScorer:
             counts[history.attractions] = 0
             return counts.take(attractions) > 0
 
+        dislikes = ~history.liked & self.full_sees_dislikes
         with_all = shared_with(likes) if likes else np.zeros(len(attractions), bool)
         if with_all.any():
-            yield _Term(self.full, everything, with_all.astype(np.float32))
+            yield _Term(self.full, history.liked | dislikes, with_all.astype(np.float32))
         unshared = np.where(with_all, 0, max(len(likes), 1))
         for like in likes if len(likes) > 1 else ():
             if (with_one := shared_with([like]) & ~with_all).any():
                 unshared -= with_one
-                yield _Term(self.full, ~history.liked | (history.attractions == like), with_one / len(likes))
+                yield _Term(self.full, dislikes | (history.attractions == like), with_one / len(likes))
         if unshared.any():
             yield _Term(self.blind, everything, unshared / max(len(likes), 1))

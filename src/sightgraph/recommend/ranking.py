@@ -10,7 +10,7 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.scorer import BLOCK_CELLS, BulkScorer, Scores
+from sightgraph.recommend.scorer import BLOCK_CELLS, BulkScorer, Scorer
 from sightgraph.recommend.scorers.popularity import FallbackScorer, popularity
 
 Best = tuple[Indices, Floats]
@@ -36,13 +36,13 @@ class Ranker:
             self._columns = np.full(graph.attraction_count, -1)
             self._columns[self._candidates] = np.arange(len(self._candidates))
 
-    def rank(self, scorer: Scores, histories: Visits, k: int) -> Iterator[Ranking]:
+    def rank(self, scorer: Scorer, histories: Visits, k: int) -> Iterator[Ranking]:
         """A ranking for each history, of k attractions or as many as qualify."""
         width = min(3 * k, len(self._columns)) if isinstance(scorer, BulkScorer) else len(self._columns)
         blocks = histories.blocks(max(1, min(BLOCK_CELLS // max(width, 1), 1024)))
         return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), blocks))
 
-    def _rank(self, scorer: Scores, block: Visits, k: int) -> Iterator[Ranking]:
+    def _rank(self, scorer: Scorer, block: Visits, k: int) -> Iterator[Ranking]:
         has_likes = block.like_counts > 0
         found = (
             self._shortlisted(scorer, block, k) if isinstance(scorer, BulkScorer) else self._scored(scorer, block, k)
@@ -52,7 +52,7 @@ class Ranker:
                 best, scores = self._popular(block.select(np.array([row])), k)
             yield Ranking(self._candidates[best], scores, fallback)
 
-    def _scored(self, scorer: Scores, block: Visits, k: int, among: int | None = None) -> Iterator[Best]:
+    def _scored(self, scorer: Scorer, block: Visits, k: int, among: int | None = None) -> Iterator[Best]:
         for row, scores in enumerate(scorer.score(block, self._candidates[:among], k)):
             visited = self._columns[block.attractions[block.span(row)]]
             best = best_of(scores, visited[(visited >= 0) & (visited < len(scores))], k)

@@ -14,7 +14,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.recommend.network import Lesson, Network, fit_network, stacked
 from sightgraph.recommend.recommender import user_rows
 from sightgraph.recommend.results import Prediction
-from sightgraph.recommend.scorer import Scores
+from sightgraph.recommend.scorer import Scorer
 from sightgraph.recommend.scorers.neighbours import NeighbourScorer
 
 # How many ratings it takes to move a bias half-way from its prior: the usual number, then those for noisier data.
@@ -54,7 +54,7 @@ def fit_ratings(graph: Graph, seed: int) -> Arrays:
     return network.arrays(_PREFIX) | {f"{_PREFIX}.damping": np.array(damping)}
 
 
-def predictions(graph: Graph, arrays: Arrays, scorer: Scores, pairs: Sequence[tuple[str, int]]) -> list[Prediction]:
+def predictions(graph: Graph, arrays: Arrays, scorer: Scorer, pairs: Sequence[tuple[str, int]]) -> list[Prediction]:
     """A rating for each user's id and attraction, in the same order."""
     users = user_rows(graph, [user for user, _ in pairs])
     ratings = predict_ratings(graph, arrays, scorer, users, np.array([each for _, each in pairs], int)).round(3)
@@ -64,7 +64,7 @@ def predictions(graph: Graph, arrays: Arrays, scorer: Scores, pairs: Sequence[tu
     ]
 
 
-def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scores, users: Indices, attractions: Indices) -> Floats:
+def predict_ratings(graph: Graph, arrays: Arrays, scorer: Scorer, users: Indices, attractions: Indices) -> Floats:
     """A rating for each user and attraction, by a model's arrays and scorer. User -1 is a stranger."""
     features = _Biases(graph, _rated(graph), int(arrays.get(f"{_PREFIX}.damping", _DAMPINGS[0]))).features(
         users, attractions

@@ -20,7 +20,7 @@ from sightgraph.recommend.explain.reasons import Explainer
 from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.ranking import Ranker, Ranking
 from sightgraph.recommend.results import Reason, Recommendation
-from sightgraph.recommend.scorer import BulkScorer, Explanation, Scorer
+from sightgraph.recommend.scorer import BulkScorer, ExplainingScorer, Explanation
 from sightgraph.recommend.variety import POOL, STAGES, varied
 
 log = logging.getLogger(__name__)
@@ -65,7 +65,7 @@ class Shape:
 
 
 class Recommender:
-    def __init__(self, graph: Graph, scorer: Scorer, allowed: Flags, shape: Shape) -> None:
+    def __init__(self, graph: Graph, scorer: ExplainingScorer, allowed: Flags, shape: Shape) -> None:
         self._graph, self._scorer, self._shape = graph, scorer, shape
         self._ranker, self._wording = Ranker(graph, allowed), Wording(graph, shape.language)
 

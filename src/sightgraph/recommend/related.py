@@ -18,7 +18,7 @@ from sightgraph.recommend.public import PublicScorer
 from sightgraph.recommend.ranking import best_of, by_popularity
 from sightgraph.recommend.recommender import MOST_K, rounded
 from sightgraph.recommend.results import Reason, Recommendation
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import ExplainingScorer
 from sightgraph.recommend.scorers.paths import PathsConfig, PathsScorer
 
 GROUPS = ("area", "period", "score", "category", "other", "visits")
@@ -42,9 +42,9 @@ def related(graph: Graph, attraction: int, allowed: Flags, k: int, language: str
     """Up to k attractions, dealt in turn to the groups that have any, and ranked by closeness in the graph."""
     check_whole("k", k, 1, MOST_K)
     index, wording, history = _index(graph), Wording(graph, language), Visits.of_newcomer([attraction])
-    scorer: Scorer = index.walk
+    scorer: ExplainingScorer = index.walk
     if isinstance(graph, PublicGraph):
-        scorer = PublicScorer(graph, _index(graph.signed).walk, index.walk)
+        scorer = PublicScorer(graph, _index(graph.signed).walk, index.walk, full_sees_dislikes=True)
     scores, wanted = scorer.score(history, index.order, k)[0], allowed.take(index.order)
     wanted[index.positions[attraction]] = False
     groups = _deal({group: _closest(_tiers(graph, attraction, group), wanted, scores, k) for group in GROUPS}, k)

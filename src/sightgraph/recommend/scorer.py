@@ -1,4 +1,4 @@
-"""What every method of recommending provides."""
+"""The scorer protocol, for built-in models and plug-ins alike. A plug-in can import all its types from here."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,6 +9,19 @@ from sightgraph.core.progress import Progress
 from sightgraph.core.workers import Workers
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
+
+__all__ = [
+    "Arrays",
+    "ExplainingScorer",
+    "Explanation",
+    "Floats",
+    "Graph",
+    "Indices",
+    "Method",
+    "Progress",
+    "Scorer",
+    "Visits",
+]
 
 BLOCK_CELLS = 4_000_000
 """Scores are worked out about this many at a time, whatever the size of the catalogue."""
@@ -41,7 +54,7 @@ class Explanation:
         return cls(parts, {FACTS: by_facts, VISITS: by_visits}, by_facts + by_visits)
 
 
-class Scores(Protocol):
+class Scorer(Protocol):
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
         """(histories, attractions) of scores from 0 up; 0 means no evidence. Several threads may call it at once.
 
@@ -49,7 +62,10 @@ class Scores(Protocol):
         """
 
 
-class Scorer(Scores, Protocol):
+@runtime_checkable
+class ExplainingScorer(Scorer, Protocol):
+    """`explain` is optional: without it, each like's effect is measured by scoring again without that like."""
+
     def explain(self, history: Visits, attractions: Indices) -> Explanation: ...
 
 
@@ -76,7 +92,7 @@ class Method:
     for whatever is newer than the model. A method without `fit` reads the graph as it stands. `summary` says
     what `fit` found, for people. `age` is for a method that stays sound as the data changes. A method that learns in
     separate parts has `fit_on`, which also takes workers, in place of `fit`. `blinded` gives the arrays less all that
-    ties one place to another through users, for a method that can still score then.
+    ties one place to another through users, for a method that can still score then. A plug-in's is ignored.
     """
 
     config: type

@@ -9,20 +9,27 @@ import numpy as np
 
 from sightgraph.core.arrays import Arrays, Floats
 from sightgraph.core.checks import check_choice, check_whole, from_settings
+from sightgraph.core.errors import ConfigError
 from sightgraph.core.model import TrainedModel
 from sightgraph.core.names import counted
 from sightgraph.core.progress import Progress
 from sightgraph.core.threads import serial_blas
 from sightgraph.core.workers import HERE, Workers
 from sightgraph.graph.graph import Graph
-from sightgraph.recommend.scorer import Scorer, nothing
+from sightgraph.recommend.explain.ablation import AblationExplainer
+from sightgraph.recommend.scorer import ExplainingScorer, nothing
 from sightgraph.recommend.scorers.paths import PathsConfig, PathsScorer
-from sightgraph.recommend.scorers.registry import METHODS
+from sightgraph.recommend.scorers.registry import METHODS, plugins
 
 log = logging.getLogger(__name__)
 
 
 def check_model(name: str) -> None:
+    if isinstance(name, str):
+        if name in METHODS:
+            return
+        if name in plugins():
+            raise ConfigError(f"model {name} is a plug-in that cannot be loaded. Repair or uninstall its package.")
     check_choice("model", name, *METHODS)
 
 
@@ -67,16 +74,18 @@ def warn_if_stale(model: TrainedModel, graph: Graph, revision: str) -> None:
         log.warning("The data has changed since %s was trained%s. Train it again.", model.name, unranked)
 
 
-def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
+def scorer_of(model: TrainedModel, graph: Graph, revision: str) -> ExplainingScorer:
     """The model's scorer on today's graph, which may have gained or lost attractions and users since."""
+    check_model(model.name)
     method = METHODS[model.name]
     known = {each.name for each in fields(method.config)}
     config = method.config(**{key: value for key, value in model.settings.items() if key in known})
     with serial_blas():
-        return method.scorer(graph, config, _current(model, graph) if model.revision != revision else model.arrays)
+        scorer = method.scorer(graph, config, _current(model, graph) if model.revision != revision else model.arrays)
+    return scorer if isinstance(scorer, ExplainingScorer) else AblationExplainer(scorer)
 
 
-def blind_scorer_of(model: TrainedModel, graph: Graph, revision: str) -> Scorer:
+def blind_scorer_of(model: TrainedModel, graph: Graph, revision: str) -> ExplainingScorer:
     """On a public graph, a scorer that knows of no two places that one user liked.
 
     That is the model itself if it can do without what it learnt from users, and else a walk through the facts.

@@ -10,7 +10,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.ranking import Ranker
-from sightgraph.recommend.scorer import Scores
+from sightgraph.recommend.scorer import Scorer
 
 K = 10
 NOTHING = -1
@@ -47,14 +47,14 @@ class Split:
     def histories(self) -> Visits:
         return self.graph.visits.select(self.wanted.users)
 
-    def lists(self, scorer: Scores, k: int) -> Indices:
+    def lists(self, scorer: Scorer, k: int) -> Indices:
         """(users, k): the lists that users would be given, with NOTHING where one is short."""
         lists = np.full((len(self.wanted), k), NOTHING)
         for row, ranking in enumerate(Ranker(self.graph, self.among).rank(scorer, self.histories, k)):
             lists[row, : len(ranking.attractions)] = ranking.attractions
         return lists
 
-    def ndcg(self, scorer: Scores, k: int = K) -> float:
+    def ndcg(self, scorer: Scorer, k: int = K) -> float:
         return float(ndcg(hits_in(self.lists(scorer, k), self.wanted), np.diff(self.wanted.offsets)).mean())
 
 

@@ -20,7 +20,7 @@ from sightgraph.graph.graph import Graph
 from sightgraph.recommend.batch.destination import Destination
 from sightgraph.recommend.recommender import Recommender, Shape, user_rows
 from sightgraph.recommend.results import Recommendation
-from sightgraph.recommend.scorer import Scorer
+from sightgraph.recommend.scorer import ExplainingScorer
 from sightgraph.recommend.training import scorer_of, warn_if_stale
 
 _TASK = "Writing lists"
@@ -59,7 +59,7 @@ class Batch:
     destination: Destination
 
     @cached_property
-    def scorer(self) -> Scorer:
+    def scorer(self) -> ExplainingScorer:
         return scorer_of(self.model, self.graph, self.revision)
 
 

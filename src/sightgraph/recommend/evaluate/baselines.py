@@ -14,7 +14,7 @@ from sightgraph.core.geo import in_space
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Sparse, Visits
 from sightgraph.recommend.evaluate.metrics import attribute_vectors
-from sightgraph.recommend.scorer import BLOCK_CELLS, Scores
+from sightgraph.recommend.scorer import BLOCK_CELLS, Scorer
 
 EASE_PLACES = 4000
 """EASE inverts a dense square of this side: 64 MB."""
@@ -129,7 +129,7 @@ class Baseline:
         grid = self.grid if graph.visits.liked.all() else self.grid | {"dislikes": (False, True)}
         return [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
 
-    def scorer(self, graph: Graph, dislikes: float = False, **settings: float) -> Scores:
+    def scorer(self, graph: Graph, dislikes: float = False, **settings: float) -> Scorer:
         """With `dislikes`, every visit counts as a like: even a bad review shows where someone tends to go."""
         if dislikes:
             graph = replace(graph, log=replace(graph.log, ratings=np.full(len(graph.log), np.nan)))

@@ -14,7 +14,7 @@ from sightgraph.recommend.evaluate.holdout import TooFewReviewsError, hold_out
 from sightgraph.recommend.evaluate.options import EvaluateOptions
 from sightgraph.recommend.evaluate.results import WITHOUT_GRAPH, tuned_name
 from sightgraph.recommend.evaluate.tuning import Settings
-from sightgraph.recommend.scorer import Scores
+from sightgraph.recommend.scorer import Scorer
 from sightgraph.recommend.training import scorer_of, train_model
 from sightgraph.recommend.validation import Split
 
@@ -39,7 +39,7 @@ class Training:
             validation = None
         return cls(graph, validation, options.k, options.seed)
 
-    def quality(self, scorer_on: Callable[[Graph], Scores]) -> float:
+    def quality(self, scorer_on: Callable[[Graph], Scorer]) -> float:
         """The NDCG on the slice of a scorer that is built without it."""
         return 0 if self.validation is None else self.validation.ndcg(scorer_on(self.validation.graph), self.k)
 
@@ -51,7 +51,7 @@ class Training:
 class Fitted:
     """`arrays` are those of a model, and None for a baseline, which predicts no ratings."""
 
-    scorer: Scores
+    scorer: Scorer
     settings: dict[str, Any] = field(default_factory=dict)
     arrays: Arrays | None = None
 

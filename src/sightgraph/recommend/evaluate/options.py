@@ -9,14 +9,14 @@ from sightgraph.core.checks import check_choice, check_number, check_whole
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.extras import need
 from sightgraph.recommend.evaluate.tuning import SPACES
-from sightgraph.recommend.scorers.registry import METHODS
+from sightgraph.recommend.scorers.registry import MODELS
 from sightgraph.recommend.training import check_model
 from sightgraph.recommend.validation import FEWEST_USERS
 
 
 @dataclass(frozen=True)
 class EvaluateOptions:
-    """No `models` means all of them, and `report` is an HTML file to write.
+    """No `models` means all the built-in ones, and `report` is an HTML file to write.
 
     Tuning ends after `tune` seconds in all, or after so many `trials` of each model, whichever comes first.
     """
@@ -51,7 +51,7 @@ class EvaluateOptions:
 
     @property
     def tested(self) -> list[str]:
-        return list(dict.fromkeys([self.models] if isinstance(self.models, str) else self.models or METHODS))
+        return list(dict.fromkeys([self.models] if isinstance(self.models, str) else self.models or MODELS))
 
     @property
     def tuned(self) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sightgraph.core.progress import Progress
 from sightgraph.recommend.evaluate.results import Tuning
-from sightgraph.recommend.scorers.registry import METHODS
+from sightgraph.recommend.scorers.registry import MODELS
 
 _ROUND = 8
 """So many trials are proposed together, and can run at once. Were it the number of workers, results would vary."""
@@ -88,7 +88,7 @@ def _trials(
     """Each trial's quality, and its settings as far as they differ from the defaults."""
     import optuna
 
-    space, defaults = SPACES[model], asdict(METHODS[model].config())
+    space, defaults = SPACES[model], asdict(MODELS[model].config())
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     sampler = optuna.samplers.TPESampler(seed=seed, n_startup_trials=_ROUND, constant_liar=True)
     study = optuna.create_study(direction="maximize", sampler=sampler)
