@@ -130,7 +130,8 @@ def test_a_killed_server_keeps_every_acknowledged_write_and_no_child(runner, fre
     for _ in range(kills_of("serve")):
         with runner.serving(project := fresh()) as (pid, client):
             assert client.post("/api/train", json={}).status_code == 202
-            eventually(lambda: children_of(pid))
+            # The first child is multiprocessing's resource tracker, and the second does the training.
+            eventually(lambda: len(children_of(pid)) > 1)
             children = children_of(pid)
             Timer(chance.uniform(0.02, 0.5), os.kill, (pid, signal.SIGKILL)).start()
             sent = write_until_killed(client)

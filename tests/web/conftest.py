@@ -42,6 +42,12 @@ class Server:
                     found.append(int(status.parent.name))
         return found
 
+    def workers(self):
+        """The children but for multiprocessing's resource tracker, which ends just after the server."""
+        return [
+            each for each in self.children() if b"resource_tracker" not in Path(f"/proc/{each}/cmdline").read_bytes()
+        ]
+
 
 @contextmanager
 def _serving(project, *options, token=TOKEN):
@@ -83,3 +89,14 @@ def eventually():
         return found
 
     return eventually
+
+
+@pytest.fixture(scope="session")
+def is_gone():
+    def is_gone(process):
+        try:
+            return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
+        except OSError:
+            return True
+
+    return is_gone

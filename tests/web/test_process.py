@@ -5,7 +5,6 @@ import shutil
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from pathlib import Path
 
 import pytest
 
@@ -14,14 +13,7 @@ from sightgraph.web.service import MOST_PLANS
 TRIP = {"start": "2027-05-04", "city": "Beijing", "pace": "relaxed"}
 
 
-def is_gone(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[0] == "Z"
-    except OSError:
-        return True
-
-
-def test_an_acknowledged_write_survives_a_kill_and_no_child_does(sample_copy, serving, eventually):
+def test_an_acknowledged_write_survives_a_kill_and_no_child_does(sample_copy, serving, eventually, is_gone):
     shutil.rmtree(sample_copy.path / "models")
     review = {"user": "kim", "attraction": "故宫", "rating": 4}
     with serving(sample_copy, token="") as server:
@@ -46,10 +38,10 @@ def test_an_acknowledged_write_survives_a_kill_and_no_child_does(sample_copy, se
     assert "Traceback" not in server.log.read_text()
 
 
-def test_a_stuck_planner_stalls_nothing_and_stops_with_the_server(sample_copy, serving):
+def test_a_stuck_planner_stalls_nothing_and_stops_with_the_server(sample_copy, serving, eventually, is_gone):
     with serving(sample_copy) as server, ThreadPoolExecutor(MOST_PLANS + 1) as pool:
         server.visitor.post("/api/plan", json=TRIP | {"city": "Atlantis"})
-        (planner,) = server.children()
+        (planner,) = server.workers()
         os.kill(planner, signal.SIGSTOP)
         try:
             plans = as_completed(
@@ -62,10 +54,11 @@ def test_a_stuck_planner_stalls_nothing_and_stops_with_the_server(sample_copy, s
             assert server.visitor.post("/api/ask", json={"question": "Plan 2 days in Beijing"}).status_code == 503
             assert server.owner.post("/api/evaluate").status_code == 202
         finally:
-            children = server.children()
+            workers, children = server.workers(), server.children()
             server.process.terminate()
         assert server.process.wait(60) == 0
-        assert all(map(is_gone, children))
+        assert all(map(is_gone, workers))
+        eventually(lambda: all(map(is_gone, children)))
         assert {each.result().status_code for each in plans} == {503}
     assert "error" not in server.log.read_text()
 

@@ -1,37 +1,54 @@
 """Long work in a child process, where it cannot hold the server's interpreter lock.
 
-The child reads pickled calls on standard input, and ends when that closes: also when the server is killed.
+The child ends with the server, also when the server is killed.
 """
 
 import logging
+import multiprocessing
 import os
-import pickle
-import subprocess
 import sys
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
-from queue import SimpleQueue
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
 from threading import Lock, Thread, Timer
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
-from sightgraph.core.errors import InputError, SightgraphError
+from sightgraph.core.errors import SightgraphError
 from sightgraph.core.progress import Progress, silent
 
 T = TypeVar("T")
 
 _NICENESS = 5
+# A fork would copy locks that the server's other threads hold.
+_SPAWN = multiprocessing.get_context("spawn")
+_ENVIRONMENT = Lock()
 
 
 class WorkerLostError(Exception):
     """The child ended without an answer: it was stopped, ran out of time or ran out of memory."""
 
 
+class _Child:
+    """A running process, and the server's end of the connection to it."""
+
+    def __init__(self) -> None:
+        self.connection, childs_end = _SPAWN.Pipe()
+        self.process = _SPAWN.Process(target=_answer_calls, args=[childs_end], daemon=True)
+        with childs_end, _safe_import_path():
+            self.process.start()
+
+    def end(self) -> None:
+        self.process.kill()
+        self.process.join()
+        self.connection.close()
+
+
 class Worker:
     """Runs one call at a time. The child starts with the first, and again after it was lost."""
 
     def __init__(self) -> None:
-        self._child: subprocess.Popen[bytes] | None = None
+        self._child: _Child | None = None
         self._turn, self._starting, self.closed = Lock(), Lock(), False
 
     def call(
@@ -49,25 +66,23 @@ class Worker:
         """
         with self._turn:
             child = self._started()
-            assert child.stdin
-            assert child.stdout
-            deadline = Timer(seconds or 0, child.kill)
+            deadline = Timer(seconds or 0, child.process.kill)
             if seconds:
                 deadline.start()
             try:
-                _send(child.stdin, (task, arguments))
-                while (message := pickle.load(child.stdout))[0] in ("progress", "note"):
+                child.connection.send((task, arguments))
+                while (message := child.connection.recv())[0] in ("progress", "note"):
                     if message[0] == "progress":
                         progress(*message[1])
                     elif notes is not None:
                         notes.append(message[1])
-            except (EOFError, OSError, pickle.UnpicklingError):
-                _end(child)
+            except (EOFError, OSError):
+                child.end()
                 raise WorkerLostError from None
             finally:
                 deadline.cancel()
                 if once:
-                    _end(child)
+                    child.end()
         if message[0] == "failed":
             raise _rebuilt(*message[1])
         result: T = message[1]
@@ -78,35 +93,30 @@ class Worker:
         with self._starting:
             self.closed = True
         if self._child:
-            self._child.kill()
+            self._child.process.kill()
             with self._turn:
-                _end(self._child)
+                self._child.end()
 
-    def _started(self) -> "subprocess.Popen[bytes]":
+    def _started(self) -> _Child:
         with self._starting:
             if self.closed:
                 raise WorkerLostError
-            if self._child is None or self._child.poll() is not None:
-                # A session of its own keeps Ctrl-C from it: the server decides when it ends.
-                self._child = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.DEVNULL,
-                    start_new_session=True,
-                )
+            if self._child is None or self._child.connection.closed or not self._child.process.is_alive():
+                self._child = _Child()
             return self._child
 
 
-def _end(child: "subprocess.Popen[bytes]") -> None:
-    child.kill()
-    with suppress(OSError), child:
-        pass
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message))
-    pipe.flush()
+@contextmanager
+def _safe_import_path() -> Iterator[None]:
+    """A child started meanwhile does not take the working folder's socket.py for the standard library's."""
+    with _ENVIRONMENT:
+        before = os.environ.get("PYTHONSAFEPATH")
+        os.environ["PYTHONSAFEPATH"] = before or "1"
+        try:
+            yield
+        finally:
+            if not before:
+                del os.environ["PYTHONSAFEPATH"]
 
 
 def _rebuilt(kind: type[Exception], message: str, fields: dict[str, Any]) -> Exception:
@@ -125,38 +135,42 @@ class _Notes(logging.Handler):
         self._tell("note", record.getMessage())
 
 
-def _work() -> None:
-    calls: SimpleQueue[tuple[Callable[..., object], tuple[object, ...]]] = SimpleQueue()
-    # Native solvers print, and must not do so among the replies.
-    replies, speaking = os.fdopen(os.dup(1), "wb"), Lock()
-    os.dup2(2, 1)
+def _answer_calls(connection: Connection) -> None:
+    """The child's main function."""
+    _move_to_background()
+    Thread(target=_exit_with_parent, daemon=True).start()
+    sending = Lock()
 
     def tell(kind: str, value: object) -> None:
-        with speaking:
-            _send(replies, (kind, value))
+        with sending:
+            connection.send((kind, value))
 
-    def listen() -> None:
-        try:
-            while True:
-                calls.put(pickle.load(sys.stdin.buffer))
-        finally:
-            os._exit(0)
-
-    if hasattr(os, "nice"):
-        os.nice(_NICENESS)
     logger = logging.getLogger("sightgraph")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Notes(tell))
-    Thread(target=listen, daemon=True).start()
     while True:
-        task, arguments = calls.get()
+        task, arguments = connection.recv()
         try:
             tell("done", task(lambda *step: tell("progress", step), *arguments))
         except SightgraphError as error:
-            tell("failed", (type(error), str(error), vars(error) if isinstance(error, InputError) else {}))
+            tell("failed", (type(error), str(error), vars(error)))
         except Exception:
             tell("failed", (RuntimeError, traceback.format_exc(), {}))
 
 
-if __name__ == "__main__":
-    _work()
+def _move_to_background() -> None:
+    if sys.platform != "win32":
+        # A session of its own keeps Ctrl-C from the child: the server decides when it ends.
+        os.setsid()
+        os.nice(_NICENESS)
+    # Native solvers print, and must not do so in the server's log.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for descriptor in 1, 2:
+        os.dup2(nowhere, descriptor)
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(0)
