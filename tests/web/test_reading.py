@@ -180,10 +180,12 @@ def test_every_view_is_the_one_page_under_a_strict_policy(server):
         assert server.visitor.get(f"/static/{path}").status_code == 404
 
 
-def test_the_docs_list_every_route_and_load_nothing_foreign(server):
-    page = server.visitor.get("/docs").text
-    assert all(f"<code>{path}</code>" in page for path in server.visitor.get("/openapi.json").json()["paths"])
-    assert not re.search("<script|https?://", page)
+def test_the_docs_are_under_the_apps_policy_and_name_no_other_host(server):
+    page = server.visitor.get("/docs")
+    assert page.headers["Content-Security-Policy"] == server.visitor.get("/").headers["Content-Security-Policy"]
+    assert not re.search("https?://", page.text)
+    for path in "", "redoc.standalone.js", "%2e%2e/core.py":
+        assert server.visitor.get(f"/docs/{path}").status_code == 404
 
 
 def test_logs_and_metrics_know_a_request_only_by_its_route(server, eventually):

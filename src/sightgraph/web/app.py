@@ -13,7 +13,7 @@ from sightgraph.web.batches import Batches
 from sightgraph.web.errors import RefusalError, invalid
 from sightgraph.web.guard import Guard
 from sightgraph.web.monitoring import Monitor
-from sightgraph.web.pages import DOCS_STYLE, Pages, docs_page
+from sightgraph.web.pages import Pages
 from sightgraph.web.routes import ask, attractions, curation, graph, imports, jobs, lists, plan, reviews, status
 from sightgraph.web.service import Service
 
@@ -50,8 +50,6 @@ def create_app(service: Service, token: str) -> FastAPI:
     app.state.service, app.state.batches, app.router.default = service, Batches(), Pages()
     for routes in _ROUTERS:
         app.include_router(routes)
-    app.add_route("/docs", lambda _: docs_page(app.openapi()))
-    app.add_route("/docs/style.css", lambda _: Response(DOCS_STYLE, media_type="text/css"))
     # The last one added is the first that a request meets.
     app.add_middleware(GZipMiddleware, minimum_size=1_000, compresslevel=4)
     app.add_middleware(Guard, service.settings, token)
