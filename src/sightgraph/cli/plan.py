@@ -12,7 +12,8 @@ from sightgraph.core.errors import ConfigError, SightgraphError
 from sightgraph.export.files import replacing
 
 if TYPE_CHECKING:
-    from sightgraph.plan.trip import Day, Stop, Trip
+    from sightgraph.plan.itinerary import Day, Stop
+    from sightgraph.plan.trip import Trip
 
 _WRITERS = {".ics": "to_ical", ".gpx": "to_gpx", ".html": "to_html"}
 _COLUMNS = (

@@ -17,12 +17,12 @@ from sightgraph.core.records import Attraction
 from sightgraph.ingest.graph_build.catalogue import Catalogue
 from sightgraph.plan.candidates import Candidate, Recommend, gather, wishes_of
 from sightgraph.plan.find_place import REACH_KM, members_of
+from sightgraph.plan.itinerary import Base, Money
 from sightgraph.plan.kinds import likeness, main_kind
 from sightgraph.plan.problem import LUNCH_BY, LUNCH_FROM, Problem
 from sightgraph.plan.request import PACES, Request
 from sightgraph.plan.start_point import centre_of, city_of, stated_base
 from sightgraph.plan.travel import Travel, travel_between
-from sightgraph.plan.trip import Base, Money
 from sightgraph.plan.visit_times import STEP_MINUTES, position_of
 from sightgraph.plan.wording import Wording
 

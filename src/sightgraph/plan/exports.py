@@ -5,11 +5,11 @@ from uuid import NAMESPACE_URL, uuid5
 from zoneinfo import ZoneInfo
 
 from sightgraph.core.extras import need
+from sightgraph.plan.itinerary import Base, Itinerary, Leg, Stop
 from sightgraph.plan.timetable import Narrator, plain
-from sightgraph.plan.trip import Base, Leg, Stop, Trip
 
 
-def ical(trip: Trip) -> str:
+def ical(trip: Itinerary) -> str:
     """An event for each stop and lunch. Its id rests on the date and place, so a new plan updates an old one's."""
     need("A calendar", "plan", "icalendar")
     from icalendar import Calendar, Event
@@ -38,7 +38,7 @@ def ical(trip: Trip) -> str:
     return str(calendar.to_ical().decode())
 
 
-def gpx(trip: Trip) -> str:
+def gpx(trip: Itinerary) -> str:
     """A waypoint for each stop that has a position, and a route for each day."""
     need("A GPX file", "plan", "gpxpy")
     from gpxpy.gpx import GPX, GPXRoute, GPXRoutePoint, GPXWaypoint
@@ -69,6 +69,6 @@ def _rounded(position: tuple[float, float]) -> tuple[float, float]:
     return round(position[0], 6), round(position[1], 6)
 
 
-def _moment(trip: Trip, local: datetime) -> datetime:
+def _moment(trip: Itinerary, local: datetime) -> datetime:
     """In UTC, or without a zone if the trip's is unknown: calendars then show the same clock time anywhere."""
     return local.replace(tzinfo=ZoneInfo(trip.timezone)).astimezone(UTC) if trip.timezone else local

@@ -12,10 +12,11 @@ from sightgraph.core.names import name_in
 from sightgraph.ingest.graph_build.catalogue import Catalogue
 from sightgraph.plan.build_problem import Setting, set_out
 from sightgraph.plan.candidates import Recommend
+from sightgraph.plan.itinerary import Day, Leg, Lunch, Stop
 from sightgraph.plan.left_out import left_out
 from sightgraph.plan.problem import NO_LUNCH, Route
 from sightgraph.plan.request import Request, trip_dates
-from sightgraph.plan.trip import Day, Leg, Lunch, Stop, Trip
+from sightgraph.plan.trip import Trip
 from sightgraph.plan.wording import Wording
 from sightgraph.recommend.results import Reason
 

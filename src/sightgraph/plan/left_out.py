@@ -7,9 +7,9 @@ import numpy as np
 from sightgraph.core.hours import DAY_MINUTES, has_closed, is_closed_for_good, last_day
 from sightgraph.core.names import name_in
 from sightgraph.plan.build_problem import Setting
+from sightgraph.plan.itinerary import LeftOut
 from sightgraph.plan.problem import Route
 from sightgraph.plan.routes import DaySearch
-from sightgraph.plan.trip import LeftOut
 from sightgraph.plan.wording import Wording
 
 

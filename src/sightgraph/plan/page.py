@@ -9,8 +9,8 @@ import numpy as np
 
 from sightgraph.core.arrays import Floats
 from sightgraph.core.geo import EARTH_RADIUS_KM
+from sightgraph.plan.itinerary import Base, Day, Itinerary, Stop
 from sightgraph.plan.timetable import Line, Narrator, plain
-from sightgraph.plan.trip import Base, Day, Stop, Trip
 from sightgraph.plan.wording import Wording
 
 _WIDTH, _HEIGHT, _MARGIN, _PIN = 520, 400, 50, 11
@@ -20,7 +20,7 @@ _RULERS_KM = [step * 10.0**power for power in range(-2, 4) for step in (1, 2, 5)
 _Box = tuple[float, float, float, float]
 
 
-def page(trip: Trip) -> str:
+def page(trip: Itinerary) -> str:
     narrator, sections = Narrator(trip), []
     for number, day in enumerate(trip.days, 1):
         rows = "\n".join(map(_row, narrator.lines(day)))

@@ -12,8 +12,8 @@ from sightgraph.core.errors import ConfigError, NotFoundError
 from sightgraph.core.geo import haversine_km
 from sightgraph.graph.graph import Graph
 from sightgraph.plan.find_place import REACH_KM, find_around
+from sightgraph.plan.itinerary import Base
 from sightgraph.plan.request import Request
-from sightgraph.plan.trip import Base
 
 _POINT = re.compile(r"\s*(-?\d+(?:\.\d+)?)\s*[,，]\s*(-?\d+(?:\.\d+)?)\s*")
 _CENTRAL = 40

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
-from sightgraph.plan.trip import Day, Leg, Lunch, Stop, Trip, totals_of
+from sightgraph.plan.itinerary import Day, Itinerary, Leg, Lunch, Stop, totals_of
 from sightgraph.plan.wording import Wording
 
 _NOTABLE_WAIT = timedelta(minutes=20)
@@ -28,7 +28,7 @@ def plain(text: str) -> str:
 
 
 class Narrator:
-    def __init__(self, trip: Trip) -> None:
+    def __init__(self, trip: Itinerary) -> None:
         self._trip, self.wording = trip, Wording(trip.language)
         self._say = self.wording.say
 
@@ -94,7 +94,7 @@ class Narrator:
             yield self._say("not_planned"), [plain(self._say("omission", **each._asdict())) for each in trip.left_out]
 
 
-def timetable(trip: Trip) -> str:
+def timetable(trip: Itinerary) -> str:
     narrator = Narrator(trip)
     rows = [narrator.title(), *narrator.preface()]
     for number, day in enumerate(trip.days, 1):

@@ -28,7 +28,7 @@ _STATED = re.compile(
     # One character is as often a surname or a place, so what follows must belong to a dynasty.
     # The walls called 秦长城 are mostly those of the state before the empire.
     rf"|(?<![后前])(?:[秦汉隋唐宋辽元明清](?={_RULER}|{_CAPITALS})|[汉隋明](?=古?长城))"
-    rf"|^(?:[秦汉隋唐宋辽明清](?=(?:{_TOMB_NAMES})?陵|古?城墙|.{1,2}宫遗址)|[汉明](?=[^王]{{1,2}}王[陵墓]))"
+    rf"|^(?:[秦汉隋唐宋辽明清](?=(?:{_TOMB_NAMES})?陵|古?城墙|.{{1,2}}宫遗址)|[汉明](?=[^王]{{1,2}}王[陵墓]))"
     r"|汉(?=(?:画像石|壁画|崖)?墓群?$)"
 )
 
