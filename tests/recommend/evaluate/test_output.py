@@ -51,7 +51,7 @@ def test_the_options_reach_the_evaluation(tastes, cli, tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        ("--model ease", "model is 'ease'; use one of: auto"),
+        ("--model als", "model is 'als'; use one of: auto"),
         ("-k 0", "k is 0"),
         ("--max-users 2", "max_users is 2"),
         ("--tune nan", "tune is nan"),

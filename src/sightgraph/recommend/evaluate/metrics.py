@@ -1,11 +1,12 @@
 """Measures of lists. Lists are (users, k) attractions, best first, with NOTHING where a list is short."""
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.visits import Sparse, Visits
+from sightgraph.graph.visits import Visits
+from sightgraph.recommend.scorers.shared_attributes import attribute_vectors
 from sightgraph.recommend.validation import NOTHING, Split, hits_in, ndcg
 
 
@@ -40,12 +41,3 @@ def diversity(lists: Indices, graph: Graph) -> float | None:
     # The square of a sum holds every pair's product, and each vector's own square.
     cosines = (members @ vectors).power(2).sum(axis=1) - members @ vectors.power(2).sum(axis=1)
     return float(1 - np.mean(cosines[sizes > 1] / (sizes * (sizes - 1))[sizes > 1]))
-
-
-def attribute_vectors(graph: Graph, rarity: float) -> Sparse:
-    """Attractions by links, in rows of length 1 or 0. A link weighs its IDF to this power; one that all have, 0."""
-    idf = np.log(graph.attraction_count / graph.links.sizes)
-    vectors = csr_array((graph.links.members > 0) @ diags_array(np.where(idf > 0, idf**rarity, 0)))
-    vectors.eliminate_zeros()
-    lengths = np.sqrt(vectors.power(2).sum(axis=1))
-    return csr_array(diags_array(1 / lengths.clip(1e-12)) @ vectors, dtype=np.float32)

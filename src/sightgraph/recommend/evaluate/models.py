@@ -9,7 +9,7 @@ from sightgraph.core.arrays import Arrays
 from sightgraph.core.progress import Progress, silent
 from sightgraph.core.threads import serial_blas
 from sightgraph.graph.graph import Graph
-from sightgraph.recommend.evaluate.baselines import Baseline, baselines_for
+from sightgraph.recommend.evaluate.baselines import baselines_for, settings_to_try
 from sightgraph.recommend.evaluate.holdout import TooFewReviewsError, hold_out
 from sightgraph.recommend.evaluate.options import EvaluateOptions
 from sightgraph.recommend.evaluate.results import WITHOUT_GRAPH, tuned_name
@@ -39,12 +39,11 @@ class Training:
             validation = None
         return cls(graph, validation, options.k, options.seed)
 
-    def quality(self, scorer_on: Callable[[Graph], Scorer]) -> float:
-        """The NDCG on the slice of a scorer that is built without it."""
-        return 0 if self.validation is None else self.validation.ndcg(scorer_on(self.validation.graph), self.k)
-
     def trial(self, name: str, settings: Settings) -> float:
-        return self.quality(lambda graph: _fit(graph, name, self.seed, settings, silent).scorer)
+        """The NDCG on the slice of a model that is trained without it."""
+        if self.validation is None:
+            return 0
+        return self.validation.ndcg(_fit(self.validation.graph, name, self.seed, settings, silent).scorer, self.k)
 
 
 @dataclass(frozen=True)
@@ -67,17 +66,18 @@ class Contender:
 
 def contenders(graph: Graph, kind: str, models: list[str], tuned: Mapping[str, Settings]) -> list[Contender]:
     """The models, each followed by itself with its `tuned` settings, and then the baselines for this kind of test."""
+    baselines = baselines_for(graph, kind == "places")
     rows = []
     for name in models:
-        if name != "popularity":
+        if name not in ("popularity", *baselines):
             rows.append(Contender(name, False, partial(_model, name, {})))
         if name in tuned:
             rows.append(Contender(tuned_name(name), False, partial(_model, name, tuned[name])))
         if name == "auto":
             rows.append(Contender(WITHOUT_GRAPH, False, partial(_model, name, {"graph": False})))
     rows.append(Contender("popularity", True, partial(_model, "popularity", {})))
-    for name, baseline in baselines_for(graph, kind == "places").items():
-        rows.append(Contender(name, True, partial(_tuned_baseline, baseline)))
+    for name in baselines:
+        rows.append(Contender(name, True, partial(_tuned_baseline, name)))
     return rows
 
 
@@ -91,10 +91,7 @@ def _fit(graph: Graph, name: str, seed: int, settings: Settings, progress: Progr
     return Fitted(scorer_of(model, graph, ""), model.settings | model.summary, model.arrays)
 
 
-def _tuned_baseline(baseline: Baseline, training: Training, progress: Progress) -> Fitted:
-    def quality(settings: dict[str, float]) -> float:
-        return training.quality(lambda graph: baseline.scorer(graph, **settings))
-
+def _tuned_baseline(name: str, training: Training, progress: Progress) -> Fitted:
     with serial_blas():
-        best = max(baseline.choices(training.graph), key=quality)
-        return Fitted(baseline.scorer(training.graph, **best), best)
+        best = max(settings_to_try(name, training.graph), key=partial(training.trial, name))
+    return Fitted(_model(name, best, training, progress).scorer, best)

@@ -4,18 +4,39 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from sightgraph.recommend.scorer import Method
-from sightgraph.recommend.scorers import auto, item_cf, kg_cf, node2vec, paths, popularity, transe_cf
+from sightgraph.recommend.scorers import (
+    auto,
+    ease,
+    item_cf,
+    kg_cf,
+    nearby,
+    node2vec,
+    paths,
+    popularity,
+    rp3beta,
+    shared_attributes,
+    transe_cf,
+)
 
 MODELS: dict[str, Method] = {
     "auto": auto.METHOD,
     "paths": paths.METHOD,
     "popularity": popularity.METHOD,
-    "item-cf": item_cf.METHOD,
+    "item-cf": item_cf.ITEM_CF,
     "kg-cf": kg_cf.METHOD,
     "transe-cf": transe_cf.METHOD,
     "node2vec": node2vec.METHOD,
 }
-_EVALUATION_ROWS = "mean", "biases", "item-knn", "rp3beta", "ease", "shared-attributes", "nearby"
+BASELINES: dict[str, Method] = {
+    "item-knn": item_cf.ITEM_KNN,
+    "rp3beta": rp3beta.METHOD,
+    "ease": ease.METHOD,
+    "shared-attributes": shared_attributes.METHOD,
+    "nearby": nearby.METHOD,
+}
+"""The rivals that `evaluate` tunes. They work by name as any model does, but no list of models offers them."""
+
+_RATING_ROWS = "mean", "biases"
 
 
 @cache
@@ -23,14 +44,14 @@ def plugins() -> dict[str, Method | None]:
     """The installed plug-ins, with None for a broken one. They are looked for once, and only when asked for."""
     from sightgraph.recommend.plugins import load_plugins
 
-    return load_plugins(reserved={*MODELS, *_EVALUATION_ROWS})
+    return load_plugins(reserved={*MODELS, *BASELINES, *_RATING_ROWS})
 
 
 class _Methods(Mapping[str, Method]):
-    """The built-in models and then the working plug-ins. Looking up a built-in name loads no plug-in."""
+    """Lists the models and the working plug-ins, and also finds the baselines. A built-in name loads no plug-in."""
 
     def __getitem__(self, name: str) -> Method:
-        if method := MODELS.get(name) or plugins().get(name):
+        if method := MODELS.get(name) or BASELINES.get(name) or plugins().get(name):
             return method
         raise KeyError(name)
 
