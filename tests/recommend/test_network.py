@@ -3,15 +3,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sightgraph import TrainingError
-from sightgraph.recommend.network import Lesson, Network, fit_network
+from sightgraph.recommend.network import Network, Objective, fit_network
 
 INPUTS = np.random.default_rng(0).standard_normal((2000, 2), np.float32)
 
 
 def fitted(targets, units=16, penalties=(0, 0), seed=0):
     start = Network.start(["a", "b"], np.zeros(2), np.ones(2), {"b": 2}, units)
-    lesson = Lesson(INPUTS, lambda rows, values: values - targets[rows], 128, 600)
-    return fit_network(start, lesson, np.arange(len(INPUTS)), penalties, seed)
+    objective = Objective(INPUTS, lambda rows, values: values - targets[rows], 128, 600)
+    return fit_network(start, objective, np.arange(len(INPUTS)), penalties, seed)
 
 
 @pytest.fixture(scope="module")

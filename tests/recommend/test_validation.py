@@ -14,7 +14,7 @@ def test_ndcg_of_a_worked_example():
     np.testing.assert_allclose(ndcg(hits, np.array([2, 1, 1])), [(0.63093 + 0.5) / 1.63093, 0, 1], rtol=1e-5)
 
 
-def test_each_round_hides_an_earlier_outing_and_all_that_follows(fill, graph_of):
+def test_each_round_hides_an_earlier_session_and_all_that_follows(fill, graph_of):
     visits = [(0, "01T09"), (1, "01T12"), (2, "02T09"), (3, "05T09"), (0, "05T10"), (1, "09T09")]
     rows = [f"u{user},{place},2024-05-{time}:00" for user in range(30) for place, time in visits]
     graph = graph_of(fill(CATALOGUE, "\n".join(["user,attraction,time", *rows])))

@@ -99,45 +99,51 @@ def stacked(defaults: Mapping[str, float | Floats], features: Mapping[str, Float
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """`inputs` is (examples, ..., names). `slope` maps some examples and their outputs to d loss / d output."""
+class Objective:
+    """`inputs` is (examples, ..., names). `loss_gradient` maps examples and their outputs to d loss / d output."""
 
     inputs: Floats
-    slope: Callable[[Indices, Floats], Floats]
+    loss_gradient: Callable[[Indices, Floats], Floats]
     batch: int
     steps: int
 
 
 def fit_network(
-    start: Network, lesson: Lesson, examples: Indices, penalties: tuple[float, float], seed: int
+    start: Network, objective: Objective, examples: Indices, penalties: tuple[float, float], seed: int
 ) -> Network:
     """Adam on the summed loss. L2 `penalties` pull the linear weights to `start`, and the others to 0."""
-    rng, (width, units) = np.random.default_rng(seed), start.hidden.shape
+    rng = np.random.default_rng(seed)
+    width, units = start.hidden.shape
     hidden = rng.standard_normal((width, units), np.float32) / np.float32(2 * width**0.5)
     weights = [start.offset.copy(), start.linear.copy(), hidden, start.biases.copy(), start.outputs.copy()]
     offset, linear, hidden, biases, outputs = weights
-    means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
-    pull, decay = (each / len(examples) for each in penalties)
-    for step in range(1, lesson.steps + 1):
-        batch = rng.choice(examples, lesson.batch)
-        inputs = lesson.inputs[batch]
+    first_moments = [np.zeros_like(each) for each in weights]
+    second_moments = [np.zeros_like(each) for each in weights]
+    linear_decay, hidden_decay = (each / len(examples) for each in penalties)
+    for step in range(1, objective.steps + 1):
+        batch = rng.choice(examples, objective.batch)
+        inputs = objective.inputs[batch]
         rows = inputs.reshape(-1, width)
-        active = np.maximum(rows @ hidden + biases, 0)
-        values = (rows @ linear + active @ outputs + offset).reshape(inputs.shape[:-1])
-        slopes = lesson.slope(batch, values).astype(np.float32).ravel() / lesson.batch
-        through = (active > 0) * slopes[:, None]
+        activations = np.maximum(rows @ hidden + biases, 0)
+        values = (rows @ linear + activations @ outputs + offset).reshape(inputs.shape[:-1])
+
+        value_gradients = objective.loss_gradient(batch, values).astype(np.float32).ravel() / objective.batch
+        active_gradients = (activations > 0) * value_gradients[:, None]
         gradients = [
-            slopes.sum(keepdims=True),
-            slopes @ rows + pull * (linear - start.linear),
-            rows.T @ through * outputs + decay * hidden,
-            np.ones(len(rows), np.float32) @ through * outputs,
-            slopes @ active + decay * outputs,
+            value_gradients.sum(keepdims=True),
+            value_gradients @ rows + linear_decay * (linear - start.linear),
+            rows.T @ active_gradients * outputs + hidden_decay * hidden,
+            np.ones(len(rows), np.float32) @ active_gradients * outputs,
+            value_gradients @ activations + hidden_decay * outputs,
         ]
-        rate = _RATE * min(1, 2 * (1 - step / lesson.steps) + 0.01)
-        for weight, mean, square, gradient in zip(weights, means, squares, gradients, strict=True):
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient**2 - square)
-            weight -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+
+        # The rate is constant for the first half of the steps, and then falls linearly.
+        rate = _RATE * min(1, 2 * (1 - step / objective.steps) + 0.01)
+        for weight, first, second, gradient in zip(weights, first_moments, second_moments, gradients, strict=True):
+            first += 0.1 * (gradient - first)
+            second += 0.01 * (gradient**2 - second)
+            root_mean_square = np.sqrt(second / (1 - 0.99**step))
+            weight -= rate * first / (1 - 0.9**step) / (root_mean_square + 1e-8)
     if not all(np.isfinite(each).all() for each in weights):
         raise TrainingError("Training failed: the weights are no longer finite.")
     return Network(start.names, start.centre, start.scale, *weights)

@@ -60,16 +60,21 @@ class Ranker:
 
     def _shortlisted(self, scorer: BulkScorer, block: Visits, k: int) -> Iterator[Best]:
         columns, scores = scorer.shortlist(block, self._candidates, k)
+        # A key holds a row in its high 32 bits and an attraction in its low ones.
         keys = np.arange(len(block))[:, None] << 32 | self._candidates[columns]
-        visited = np.append(block.rows << 32 | block.attractions, np.iinfo(int).max)
-        scores[visited[visited.searchsorted(keys)] == keys] = 0
-        # Positive floats sort as their bits do.
-        order = np.sort(-scores.view(np.int32).astype(np.int64) << 32 | columns)[:, :k]
-        best, scores = order & 0xFFFFFFFF, (-(order >> 32)).astype(np.int32).view(np.float32)
-        return ((best[row, :count], scores[row, :count]) for row, count in enumerate((scores > 0).sum(axis=1).tolist()))
+        visited_keys = np.append(block.rows << 32 | block.attractions, np.iinfo(int).max)
+        scores[visited_keys[visited_keys.searchsorted(keys)] == keys] = 0
+
+        # Positive floats sort as their bits do, so one sort of integers orders by score and then by column.
+        negated_bits = -scores.view(np.int32).astype(np.int64)
+        top = np.sort(negated_bits << 32 | columns)[:, :k]
+        best = top & 0xFFFFFFFF
+        best_scores = (-(top >> 32)).astype(np.int32).view(np.float32)
+        counts = (best_scores > 0).sum(axis=1).tolist()
+        return ((best[row, :count], best_scores[row, :count]) for row, count in enumerate(counts))
 
     def _popular(self, history: Visits, k: int) -> Best:
-        """Dislikes only lower a score, so no place counts that is less popular than the list's last scores."""
+        """Dislikes only lower a score, so the search ends once the list's last score beats the next popularity."""
         among = 4 * (k + len(history.attractions))
         while True:
             best, scores = next(self._scored(self.popularity, history, k, among))

@@ -11,7 +11,7 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.network import Lesson, Network, fit_network, stacked
+from sightgraph.recommend.network import Network, Objective, fit_network, stacked
 from sightgraph.recommend.recommender import user_rows
 from sightgraph.recommend.results import Prediction
 from sightgraph.recommend.scorer import Scorer
@@ -30,7 +30,7 @@ _ABSOLUTE = 0.08
 
 
 def fit_ratings(graph: Graph, seed: int) -> Arrays:
-    """Learn what the biases miss, from ratings that they have not seen. Too few ratings teach nothing."""
+    """Learn what the biases miss, from ratings that they have not seen. With too few ratings, nothing is fitted."""
     rated = _rated(graph)
     if len(rated.ratings) < _FEWEST_RATINGS:
         return {}
@@ -44,13 +44,13 @@ def fit_ratings(graph: Graph, seed: int) -> Arrays:
     table, targets = np.concatenate(tables), np.concatenate(errors)
     start = Network.start(list(features), table.mean(axis=0), table.std(axis=0) + 0.01, {}, units=32)
 
-    def slope(rows: Indices, values: Floats) -> Floats:
+    def loss_gradient(rows: Indices, values: Floats) -> Floats:
         return np.asarray(values - targets[rows] + _ABSOLUTE * np.sign(values - targets[rows]))
 
-    lesson = Lesson(((table - start.centre) / start.scale).clip(-_REACH, _REACH), slope, 1024, 1200)
+    objective = Objective(((table - start.centre) / start.scale).clip(-_REACH, _REACH), loss_gradient, 1024, 1200)
     # Where the biases are mostly noise, so is what they miss.
     penalties = 20 * damping, 4 * damping
-    network = fit_network(start, lesson, np.arange(len(table)), penalties, seed)
+    network = fit_network(start, objective, np.arange(len(table)), penalties, seed)
     return network.arrays(_PREFIX) | {f"{_PREFIX}.damping": np.array(damping)}
 
 

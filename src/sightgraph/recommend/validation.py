@@ -16,7 +16,7 @@ K = 10
 NOTHING = -1
 FEWEST_USERS = 30
 _AMPLE_USERS = 1000
-OUTING_GAP_SECONDS = 8 * 3600
+SESSION_GAP_SECONDS = 8 * 3600
 _HELD_SHARE = 0.2
 
 
@@ -71,18 +71,18 @@ def ndcg(hits: Flags, wanted: Indices) -> Floats:
 def next_visits(graph: Graph, parts: int, rounds: int, rng: np.random.Generator) -> Iterator[Split]:
     """In each round, a split for each part of the users, so that most of the graph stays as it is.
 
-    If a good share of users went somewhere new after their first outing, a round hides the last such outing with all
+    If a good share of users went somewhere new after their first session, a round hides the last such session with all
     that follows, and the next round steps further back. Otherwise it hides a random fifth of a user's places.
     """
     log, users = graph.log, graph.log.users
-    outings, later = _outings(log), later_discoveries(log)
+    sessions, later = _sessions(log), later_discoveries(log)
     several = (np.diff(graph.visits.offsets) > 1).sum()
     by_time = len(np.unique(users[later])) >= np.clip(several / 4, FEWEST_USERS, _AMPLE_USERS)
     for _ in range(rounds):
         if by_time:
             cuts = np.full(len(graph.users), -1)
-            np.maximum.at(cuts, users[later], outings[later])
-            hidden = (cuts[users] >= 0) & (outings >= cuts[users])
+            np.maximum.at(cuts, users[later], sessions[later])
+            hidden = (cuts[users] >= 0) & (sessions >= cuts[users])
             targets, later = later & hidden, later & ~hidden
         else:
             hidden = targets = random_places(log, _HELD_SHARE, rng)
@@ -111,14 +111,14 @@ def random_places(log: ReviewLog, share: float, rng: np.random.Generator) -> Fla
 
 
 def later_discoveries(log: ReviewLog) -> Flags:
-    """The reviews that are a user's first of a place, and come after their first outing."""
+    """The reviews that are a user's first of a place, and come after their first session."""
     is_first = np.zeros(len(log), bool)
     is_first[np.unique(log.pairs(), return_index=True)[1]] = True
-    outings = _outings(log)
-    return np.asarray(is_first & (outings > outings[np.searchsorted(log.users, log.users)]))
+    sessions = _sessions(log)
+    return np.asarray(is_first & (sessions > sessions[np.searchsorted(log.users, log.users)]))
 
 
-def _outings(log: ReviewLog) -> Indices:
+def _sessions(log: ReviewLog) -> Indices:
     """A number for each review that rises with each new user and each long pause."""
-    pauses = np.diff(log.seconds, prepend=np.nan) > OUTING_GAP_SECONDS
+    pauses = np.diff(log.seconds, prepend=np.nan) > SESSION_GAP_SECONDS
     return np.cumsum(pauses | (np.diff(log.users, prepend=-1) != 0))

@@ -60,14 +60,14 @@ def test_the_sample_of_other_places_stands_for_them_all():
     assert np.exp(weights).sum(axis=1).mean() == pytest.approx(1000, rel=0.05)
 
 
-def test_the_slope_is_that_of_the_loss():
+def test_the_gradient_is_that_of_the_loss():
     rng = np.random.default_rng(0)
     hits, offsets, values = np.array([[True, False, True]]), *rng.standard_normal((2, 1, 3))
     table = training_data.Examples([], None, offsets, None, hits, np.array([4]), None, None, np.array([0.2]))
 
     def loss(values):
         total = np.log(np.exp(values + offsets).sum())
-        return (total - values - offsets)[hits].sum() / 2 + fitting._ANCHOR / 2 * (total - np.log(0.2)) ** 2
+        return (total - values - offsets)[hits].sum() / 2 + fitting._CALIBRATION_WEIGHT / 2 * (total - np.log(0.2)) ** 2
 
     differences = [(loss(values + step) - loss(values - step)) / 2e-6 for step in 1e-6 * np.eye(3)]
-    np.testing.assert_allclose(fitting._slope(table, np.array([0]), values)[0], differences, rtol=1e-5)
+    np.testing.assert_allclose(fitting._loss_gradient(table, np.array([0]), values)[0], differences, rtol=1e-5)

@@ -34,7 +34,7 @@ def _is_reviewed(graph: Graph) -> Flags:
 
 
 @per_graph
-def _has_fans(graph: Graph) -> bool:
+def _has_likes(graph: Graph) -> bool:
     return bool(graph.fan_counts.any())
 
 
@@ -87,10 +87,10 @@ class Wording:
         return self.say("taste", value=self._value(entity, self._graph.relations[relation]))
 
     def popular(self, attraction: int, *, promising: bool = False) -> str:
-        """`promising` says that popularity gave a good part of the score, also if the place has no fans."""
+        """`promising` says that popularity gave a good part of the score, also if the place has no likes."""
         graph = self._graph
-        if fans := graph.fan_counts[attraction]:
-            return self.say("popular_one" if fans == 1 else "popular", count=f"{fans:,}")
+        if like_count := graph.fan_counts[attraction]:
+            return self.say("popular_one" if like_count == 1 else "popular", count=f"{like_count:,}")
         if graph.review_counts[attraction] > 1:
             return self.say("reviewed", count=f"{graph.review_counts[attraction]:,.0f}")
         if graph.fames[attraction] > 1:
@@ -102,7 +102,7 @@ class Wording:
             return self.say("little_known")
         if _is_reviewed(graph)[attraction]:
             return self.say("unliked")
-        return self.say("promising" if promising and _has_fans(graph) else "unknown")
+        return self.say("promising" if promising and _has_likes(graph) else "unknown")
 
     def say(self, key: str, **values: str) -> str:
         return str(self._words["other"][key].format(**values))

@@ -84,14 +84,16 @@ def sparse_product(left: Rows, right: Rows, slots: Indices, out: Rows) -> int:
 
 @kernel
 def add_walks(
-    starts: Rows, fans: Rows, likes: Rows, damping: Floats, scratch: tuple[Floats, Indices], out: Floats
+    starts: Rows, liked_by: Rows, likes: Rows, damping: Floats, scratch: tuple[Floats, Indices], out: Floats
 ) -> None:
-    """out += starts @ fans * damping @ likes, with each row scaled to sum to 1. `starts` are positive."""
+    """out += starts @ liked_by * damping @ likes, with each row scaled to sum to 1. `starts` are positive."""
     weights, touched = scratch
     for row in range(len(out)):
         count, total = 0, np.float32(0)
         for a in range(starts.offsets[row], starts.offsets[row + 1]):
-            for other in fans.columns[fans.offsets[starts.columns[a]] : fans.offsets[starts.columns[a] + 1]]:
+            for other in liked_by.columns[
+                liked_by.offsets[starts.columns[a]] : liked_by.offsets[starts.columns[a] + 1]
+            ]:
                 if weights[other] == 0:
                     touched[count] = other
                     count += 1

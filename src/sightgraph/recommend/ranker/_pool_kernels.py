@@ -31,8 +31,8 @@ class Neighbours(NamedTuple):
     totals: Floats
 
 
-class Stock(NamedTuple):
-    """A shelf. `members` has each trait's places, and `traits` each place's weighted traits.
+class PoolSource(NamedTuple):
+    """A segment. `members` has each trait's places, and `traits` each place's weighted traits.
 
     `members` and `order` start with the largest of `shares`. `sample` is drawn in proportion to them.
     """
@@ -78,12 +78,12 @@ def _lift(traits: Rows, lifts: Floats, place: int) -> np.float32:
 
 @kernel
 def find_neighbours(
-    starts: Indices, fans: Rows, likes: Rows, damping: Floats, shares: Floats, scratch: Scratch, out: Neighbours
+    starts: Indices, liked_by: Rows, likes: Rows, damping: Floats, shares: Floats, scratch: Scratch, out: Neighbours
 ) -> None:
-    """Walk from each start to its fans, and on to their likes. Between equals, the larger share is kept."""
+    """Walk from each start through its users to their likes. Between equals, the larger share is kept."""
     for start in starts:
         count, total = 0, np.float32(0)
-        for other in fans.columns[fans.offsets[start] : fans.offsets[start + 1]]:
+        for other in liked_by.columns[liked_by.offsets[start] : liked_by.offsets[start + 1]]:
             total += damping[other] * np.float32(likes.offsets[other + 1] - likes.offsets[other])
             for place in likes.columns[likes.offsets[other] : likes.offsets[other + 1]]:
                 count = _add(scratch, count, place)
@@ -101,7 +101,7 @@ def best_of_pools(
     depths: Indices,
     starts: Rows,
     neighbours: Neighbours,
-    stock: Stock,
+    source: PoolSource,
     columns: Indices,
     popular: int,
     scratch: Scratch,
@@ -118,12 +118,12 @@ def best_of_pools(
         for place in visited.columns[visited.offsets[row] : visited.offsets[row + 1]]:
             count = _add(scratch, count, place)
         seen = count
-        for place in stock.order:
+        for place in source.order:
             count = _add(scratch, count, place)
             if count - seen >= popular:
                 break
         for at in range(lifts.offsets[row], lifts.offsets[row + 1]):
-            trait, members = lifts.columns[at], stock.members
+            trait, members = lifts.columns[at], source.members
             scratch.lifts[trait] = lifts.values[at]
             for place in members.columns[members.offsets[trait] : members.offsets[trait + 1]][: depths[at]]:
                 if columns[place] >= 0:
@@ -137,15 +137,15 @@ def best_of_pools(
                     count = _add(scratch, count, place)
                     scratch.walked[place] += weight * neighbours.weights[start, each]
         # Traits give half as much as walks do in all. The sample stands for the places outside the pool.
-        for place in stock.sample:
+        for place in source.sample:
             if not scratch.pooled[place]:
-                total += _lift(stock.traits, scratch.lifts, place) / np.float32(len(stock.sample))
+                total += _lift(source.traits, scratch.lifts, place) / np.float32(len(source.sample))
         for at in range(count):
             place, soon = scratch.pool[at], scratch.pool[min(at + _AHEAD, count - 1)]
-            prefetch(stock.traits.offsets, scratch.pool[min(at + 2 * _AHEAD, count - 1)])
-            prefetch(stock.traits.columns, stock.traits.offsets[soon])
-            prefetch(stock.traits.values, stock.traits.offsets[soon])
-            scratch.rough[at] = stock.shares[place] * _lift(stock.traits, scratch.lifts, place)
+            prefetch(source.traits.offsets, scratch.pool[min(at + 2 * _AHEAD, count - 1)])
+            prefetch(source.traits.columns, source.traits.offsets[soon])
+            prefetch(source.traits.values, source.traits.offsets[soon])
+            scratch.rough[at] = source.shares[place] * _lift(source.traits, scratch.lifts, place)
             total += scratch.rough[at]
         for at in range(count):
             place = scratch.pool[at]

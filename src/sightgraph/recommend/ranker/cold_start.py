@@ -1,4 +1,4 @@
-"""Which places are too new to be judged by their fans, and how much benefit of the doubt they get."""
+"""Which places are too new to be judged by their likes, and how their scores are scaled."""
 
 import numpy as np
 
@@ -8,24 +8,24 @@ from sightgraph.graph.graph import Graph
 _RECENT = 0.05
 
 
-def established(graph: Graph, had_fans: Flags) -> Flags:
-    """The places with fans, but for the young ones: a first like must not make a place look unpopular.
+def established(graph: Graph, was_liked: Flags) -> Flags:
+    """The places with likes, but for the young ones: a first like must not make a place look unpopular.
 
-    A place is young while it has fewer fans than is usual, if it had none in training, or if its first like
+    A place is young while it has fewer likes than the median, if it had none in training, or if its first like
     is among the latest reviews.
     """
     log, first = graph.log, np.full(graph.attraction_count, np.inf)
     dated = ~np.isnan(log.seconds)
     np.minimum.at(first, log.attractions[log.liked], np.where(dated, log.seconds, -np.inf)[log.liked])
     recent = first > (np.quantile(log.seconds[dated], 1 - _RECENT) if dated.any() else np.inf)
-    return np.asarray((graph.fan_counts > 0) & ((had_fans & ~recent) | (graph.fan_counts >= _usual_fans(graph))))
+    return np.asarray((graph.fan_counts > 0) & ((was_liked & ~recent) | (graph.fan_counts >= _median_likes(graph))))
 
 
-def benefit_of_doubt(graph: Graph) -> float:
-    """How a place without fans draws, against one with fans that looks the same; from 0 to 1.
+def cold_start_discount(graph: Graph) -> float:
+    """The likes to expect of a place without any, relative to a liked place with the same features; from 0 to 1.
 
-    Where nearly all places have fans, one without is probably new. Where most have none, the likes that go
-    to all of them together are about as many as went to places with a single fan (Good and Turing).
+    Where nearly all places have likes, one without is probably new. Where most have none, the likes that go
+    to all of them together are about as many as went to places with a single like (Good and Turing).
     """
     liked = graph.fan_counts > 0
     if liked.all() or not liked.any():
@@ -34,11 +34,11 @@ def benefit_of_doubt(graph: Graph) -> float:
     return float(np.clip(unseen, liked.mean() ** 3, 1))
 
 
-def first_impressions(graph: Graph) -> Floats:
+def early_feedback_factors(graph: Graph) -> Floats:
     """A factor for each new place: above 1 for its first likes, and below for its first dislikes."""
     dislikes = np.bincount(graph.visits.attractions[~graph.visits.liked], minlength=graph.attraction_count)
-    return np.asarray((1 + graph.fan_counts / _usual_fans(graph)) / (1 + dislikes))
+    return np.asarray((1 + graph.fan_counts / _median_likes(graph)) / (1 + dislikes))
 
 
-def _usual_fans(graph: Graph) -> float:
+def _median_likes(graph: Graph) -> float:
     return float(np.median(graph.fan_counts[graph.fan_counts > 0])) if graph.fan_counts.any() else 1

@@ -14,7 +14,7 @@ class BlendConfig:
 
     The network has `hidden` units, and `penalty` scales the L2 penalty on all weights. Without `graph`, lists
     rest on reviews alone: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals.
-    Past `exact_likes` likes, a list looks at a pool of places and a sample of fans, so its cost grows slowly.
+    Past `exact_likes` likes, a list looks at a pool of places and a sample of users, so its cost grows slowly.
     """
 
     candidates: int = 150

@@ -1,4 +1,4 @@
-"""The retrievers and signals of one graph, for its established attractions and for its new ones."""
+"""The retrievers and signals of one graph, for its established (warm) attractions and its new (cold) ones."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,7 @@ from sightgraph.recommend.ranker.config import BlendConfig
 from sightgraph.recommend.ranker.likes import Features, Likes
 from sightgraph.recommend.ranker.retrieval import PoolRetriever, Retriever
 from sightgraph.recommend.ranker.signals.als import Als, fit_als
-from sightgraph.recommend.ranker.signals.cold_start_popularity import Promise
+from sightgraph.recommend.ranker.signals.cold_start_popularity import ColdStartPopularity
 from sightgraph.recommend.ranker.signals.covisits import Covisits, SampledCovisits
 from sightgraph.recommend.ranker.signals.distance import Distance
 from sightgraph.recommend.ranker.signals.embeddings import Embeddings, fit_embeddings
@@ -27,21 +27,22 @@ from sightgraph.recommend.ranker.signals.factors import (
     repeat_users,
 )
 from sightgraph.recommend.ranker.signals.history import History
-from sightgraph.recommend.ranker.signals.new_city import Abroad
+from sightgraph.recommend.ranker.signals.new_city import NewCity
 from sightgraph.recommend.ranker.signals.popularity import Popularity
 from sightgraph.recommend.ranker.signals.shared_traits import SharedTraits
 from sightgraph.recommend.ranker.traits import CELLS_KM, trait_groups
 
 Signal = Callable[[Likes, Indices], Features]
 
-VISITED, NEW = SHELVES = "visited", "new"
+WARM, COLD = SEGMENTS = "visited", "new"
+"""The values are the prefixes of stored arrays."""
 
 
-def fit_signals(graph: Graph, config: BlendConfig, shelf: str, seed: int, progress: Progress) -> Arrays:
-    """What the shelf's signals learn ahead. The visited shelf's arrays serve the new one too."""
+def fit_signals(graph: Graph, config: BlendConfig, segment: str, seed: int, progress: Progress) -> Arrays:
+    """What the segment's signals learn ahead. The warm segment's arrays serve the cold one too."""
     rng = np.random.default_rng(seed)
     arrays = fit_factors(graph, rng) | {"attraction_fans": graph.fan_counts.astype(np.float32)}
-    if shelf == VISITED:
+    if segment == WARM:
         arrays |= fit_ease(graph, rng) | fit_als(repeat_users(graph), arrays["attraction_factors"])
         if config.graph and config.embeddings:
             arrays |= fit_embeddings(graph, seed, progress)
@@ -49,23 +50,25 @@ def fit_signals(graph: Graph, config: BlendConfig, shelf: str, seed: int, progre
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Segment:
     """Attractions that are ranked on the same signals."""
 
     members: Flags
     retriever: Retriever
     signals: Sequence[Signal]
-    abroad: Abroad | None = None
+    new_city: NewCity | None = None
 
     def features(self, likes: Likes, candidates: Indices) -> Features:
         candidates = np.ascontiguousarray(candidates, np.int32)
         features: Features = {}
         for signal in self.signals:
             features |= signal(likes, candidates)
-        return features | self.abroad(likes, candidates, features) if self.abroad else features
+        return features | self.new_city(likes, candidates, features) if self.new_city else features
 
 
-class Evidence:
+class FeatureBuilder:
+    """Builds each segment on first use. `established` marks the attractions of the warm one."""
+
     def __init__(self, graph: Graph, config: BlendConfig, arrays: Arrays) -> None:
         if not config.graph:
             unknown = np.full(graph.attraction_count, np.nan)
@@ -81,11 +84,11 @@ class Evidence:
             self._common.append(Distance(graph.coords))
         self._is_large = graph.fan_counts.sum() > config.exact_likes
 
-    def shelf(self, name: str) -> Shelf:
-        return self._visited if name == VISITED else self._new
+    def segment(self, name: str) -> Segment:
+        return self._warm if name == WARM else self._cold
 
     @cached_property
-    def _visited(self) -> Shelf:
+    def _warm(self) -> Segment:
         graph, shares = self._graph, self._popularity.shares
         covisits = (SampledCovisits if self._is_large else Covisits)(graph, shares, Ease(graph, self._arrays))
         signals: list[Signal] = [self._popularity, covisits]
@@ -95,14 +98,14 @@ class Evidence:
             *([Embeddings(self._arrays)] if "subgraphs" in self._arrays else []),
         ]
         retriever = self._retriever(self.established, shares, walks=True)
-        return Shelf(self.established, retriever, [*signals, *self._common], Abroad(graph))
+        return Segment(self.established, retriever, [*signals, *self._common], NewCity(graph))
 
     @cached_property
-    def _new(self) -> Shelf:
-        promise = Promise(self._graph, self._groups, self.established, self._on_map)
+    def _cold(self) -> Segment:
+        expected = ColdStartPopularity(self._graph, self._groups, self.established, self._on_map)
         borrowed = BorrowedFactors(self._graph, self._groups, self._arrays)
-        retriever = self._retriever(~self.established, promise.shares, walks=False)
-        return Shelf(~self.established, retriever, [promise, borrowed, *self._common])
+        retriever = self._retriever(~self.established, expected.shares, walks=False)
+        return Segment(~self.established, retriever, [expected, borrowed, *self._common])
 
     def _retriever(self, members: Flags, shares: Floats, *, walks: bool) -> Retriever:
         if self._is_large:

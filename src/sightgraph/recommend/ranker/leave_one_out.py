@@ -1,6 +1,6 @@
 """One long history, and a copy of it without each of some likes.
 
-Taken as so many users, these would cost the square of the history's length. Here each like is worked on once.
+Scoring each copy as a separate user would cost the square of the history's length. Here each like is processed once.
 """
 
 from dataclasses import dataclass
@@ -36,9 +36,9 @@ class LeftOut(Likes):
         return table
 
     @cached_property
-    def later_outings(self) -> Indices:
-        """An outing goes with its only like."""
-        later = self.whole.later_outings
+    def later_sessions(self) -> Indices:
+        """Leaving out a session's only like removes the session too."""
+        later = self.whole.later_sessions
         gone = np.where(np.bincount(later)[later] == 1, later, len(later))[self.dropped]
         return np.asarray((later - (later > np.append(len(later), gone)[:, None]))[self._kept])
 

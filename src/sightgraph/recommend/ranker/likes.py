@@ -25,7 +25,7 @@ Features = dict[str, Floats]
 
 _FADING = 0.6
 _FADED = 60
-"""After this many outings, no more is lost."""
+"""A like's weight stops fading after this many later sessions."""
 _FADES = _FADING ** np.arange(_FADED + 1) + 0.02
 
 
@@ -51,8 +51,8 @@ class Likes:
         return Rows.of_visits(self.visits)
 
     @cached_property
-    def later_outings(self) -> Indices:
-        """For each like, how many later times the user went out."""
+    def later_sessions(self) -> Indices:
+        """For each like, how many of the user's sessions came after it."""
         visits, undated = self.visits, np.isnan(self.visits.seconds)
         later = np.zeros(len(undated), int)
         if not undated.all():
@@ -65,8 +65,8 @@ class Likes:
 
     @cached_property
     def emphasis(self) -> Floats:
-        """Each like's weight: more for a better rating, and less for each later time that the user went out."""
-        return self.visits.shares((self.visits.strengths - 2) ** 2 * _FADES.take(self.later_outings, mode="clip"))
+        """Each like's weight: more for a better rating, and less for each later session."""
+        return self.visits.shares((self.visits.strengths - 2) ** 2 * _FADES.take(self.later_sessions, mode="clip"))
 
     def sum(self, points: Floats, weights: Floats | None = None) -> Floats:
         """(users, d): the sum of the likes' points, each times its weight."""
@@ -101,8 +101,8 @@ class Likes:
 
 
 @per_graph
-def fan_rows(graph: Graph) -> tuple[Rows, Rows]:
-    """Each place's fans, and each user's likes."""
+def like_rows(graph: Graph) -> tuple[Rows, Rows]:
+    """For each place the users who liked it, and for each user the places that they liked."""
     return Rows.of(graph.fans), Rows.of(graph.fans.T.tocsr())
 
 

@@ -10,8 +10,8 @@ from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.ranker._kernels import Rows, add_product, add_walks
-from sightgraph.recommend.ranker._pool_kernels import Neighbours, Scratch, Stock, best_of_pools, find_neighbours
-from sightgraph.recommend.ranker.likes import Likes, fan_rows
+from sightgraph.recommend.ranker._pool_kernels import Neighbours, PoolSource, Scratch, best_of_pools, find_neighbours
+from sightgraph.recommend.ranker.likes import Likes, like_rows
 from sightgraph.recommend.ranker.signals.shared_traits import SharedTraits
 from sightgraph.recommend.ranker.weights import TRAITS
 from sightgraph.recommend.scorer import BLOCK_CELLS
@@ -21,7 +21,7 @@ _BY_TRAITS, _NEIGHBOURS, _SAMPLE = 2_000, 128, 64
 
 
 class Retriever:
-    """Scores every place of a shelf roughly. `shares` is the popularity that it assumes; they sum to 1."""
+    """Scores every place of a segment roughly. `shares` is the popularity that it assumes; they sum to 1."""
 
     def __init__(self, graph: Graph, traits: SharedTraits, shares: Floats, *, walks: bool) -> None:
         self._graph, self._traits, self._shares, self._walks = graph, traits, shares, walks
@@ -38,7 +38,7 @@ class Retriever:
         if self._walks:
             scores /= 2 * scores.sum(axis=1, keepdims=True)
             scratch = np.zeros(len(self._damping), np.float32), np.empty(len(self._damping), np.uint32)
-            add_walks(self._starts(likes), *fan_rows(self._graph), self._damping, scratch, scores)
+            add_walks(self._starts(likes), *like_rows(self._graph), self._damping, scratch, scores)
         scores[histories.rows, histories.attractions] = 0
         return scores.take(among, axis=1)
 
@@ -64,31 +64,31 @@ class PoolRetriever(Retriever):
         ranked = Rows.of(csr_array(self._weighted[order].T))
         sample = np.searchsorted(shares.cumsum(dtype=float)[:-1], (np.arange(_SAMPLE) + 0.5) / _SAMPLE)
         by_trait = ranked._replace(columns=order[ranked.columns])
-        self._stock = Stock(shares, order, sample.astype(np.uint32), by_trait, Rows.of(self._weighted))
+        self._source = PoolSource(shares, order, sample.astype(np.uint32), by_trait, Rows.of(self._weighted))
         # Worked out as places are liked. Until then, the system has not had to find the memory.
         shape = len(shares) * walks, _NEIGHBOURS
         self._neighbours = Neighbours(np.zeros(shape, np.uint32), np.zeros(shape, np.float32), np.zeros_like(shares))
         self._finding = Lock()
 
     def best(self, histories: Visits, among: Indices, count: int) -> Indices:
-        likes, size, stock = Likes.of(histories), len(self._shares), self._stock
+        likes, size, source = Likes.of(histories), len(self._shares), self._source
         columns = np.full(size, -1, np.int32)
         columns[among] = np.arange(len(among))
         # The stronger a trait, the further down its members are read; and further still under a filter.
         lifts = self._traits.lifts(likes)
         rows, strengths = lifts.entry_rows(), (lifts.values * self._weights[lifts.columns]) ** 2
-        reach = _BY_TRAITS * len(stock.order) / len(among)
+        reach = _BY_TRAITS * len(source.order) / len(among)
         depths = np.ceil(reach * strengths / np.bincount(rows, strengths + 1e-12)[rows]).astype(np.int64)
         popular = len(among) if len(among) <= _BY_TRAITS else 2 * count
-        if len(among) < len(stock.order):
-            stock = stock._replace(order=stock.order[columns[stock.order] >= 0])
+        if len(among) < len(source.order):
+            source = source._replace(order=source.order[columns[source.order] >= 0])
         (walked, rough), pool = np.zeros((2, size), np.float32), np.empty(size + 1, np.uint32)
         scratch = Scratch(walked, rough, np.zeros(size, bool), pool, np.zeros(len(self._weights), np.float32))
         starts = self._starts(likes if self._walks else Likes(histories.keep(np.zeros_like(histories.liked))))
         with self._finding:
             unknown = np.unique(starts.columns[self._neighbours.totals[starts.columns] == 0])
-            find_neighbours(unknown, *fan_rows(self._graph), self._damping, self._shares, scratch, self._neighbours)
+            find_neighbours(unknown, *like_rows(self._graph), self._damping, self._shares, scratch, self._neighbours)
         best, values = np.zeros((len(histories), count), np.int32), np.full((len(histories), count), -1, np.float32)
         visited = Rows.of_visits(histories)
-        best_of_pools(visited, lifts, depths, starts, self._neighbours, stock, columns, popular, scratch, best, values)
+        best_of_pools(visited, lifts, depths, starts, self._neighbours, source, columns, popular, scratch, best, values)
         return best

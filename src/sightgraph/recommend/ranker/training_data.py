@@ -11,14 +11,16 @@ from sightgraph.core.progress import Progress
 from sightgraph.core.threads import in_order
 from sightgraph.recommend.network import stacked
 from sightgraph.recommend.ranker.config import BlendConfig
-from sightgraph.recommend.ranker.features import Evidence, fit_signals
+from sightgraph.recommend.ranker.features import FeatureBuilder, fit_signals
 from sightgraph.recommend.ranker.likes import Features, Likes
-from sightgraph.recommend.ranker.weights import ABROAD, AVERSION
+from sightgraph.recommend.ranker.weights import AVERSION, NEW_CITY_WEIGHTS
 from sightgraph.recommend.scorer import BLOCK_CELLS
 from sightgraph.recommend.validation import Split
 
 _SAMPLED = 32
 _LEFT_OUT = -30.0
+"""The log weight of a place that must not count, such as a visited one."""
+_HIT_PRIORITY, _RETRIEVED_PRIORITY = 1e30, 1e31
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,8 @@ class Examples:
     """A row for each user of each slice. Columns are the retrieved candidates, then a sample of the other places.
 
     The sample keeps scores right for the places that a filter brings forward. Adding `offsets` to the log scores
-    makes their exponents sum as those of the whole shelf would. `listed` marks the retrieved candidates, and
-    `wanted` counts the user's held-out likes. `share` is the part of all likes that a slice's shelf draws.
+    makes their exponents sum as those of the whole segment would. `listed` marks the retrieved candidates, and
+    `wanted` counts the user's held-out likes. `share` is the part of all likes that a slice's segment draws.
     """
 
     names: list[str]
@@ -41,22 +43,24 @@ class Examples:
     share: Floats
 
 
-def gather(splits: Iterable[Split], shelf: str, config: BlendConfig, seed: int, progress: Progress) -> Examples | None:
+def gather(
+    splits: Iterable[Split], segment: str, config: BlendConfig, seed: int, progress: Progress
+) -> Examples | None:
     """Every signal is rebuilt on each slice's own graph. None if no slice has a user to test."""
     names: list[str] = []
     blocks, graph = [], None
     for number, split in enumerate(split for split in splits if len(split.wanted)):
         if split.graph is not graph:
             graph = split.graph
-            evidence = Evidence(graph, config, fit_signals(graph, config, shelf, seed, progress))
-        members = evidence.shelf(shelf).members
+            builder = FeatureBuilder(graph, config, fit_signals(graph, config, segment, seed, progress))
+        members = builder.segment(segment).members
         among = np.flatnonzero(members if split.among is None else split.among)
         size = min(256, max(1, BLOCK_CELLS // 2 // split.graph.attraction_count))
         runs = [np.arange(len(split.wanted))[at : at + size] for at in range(0, len(split.wanted), size)]
-        share = 1 if split.among is None else len(among) / (len(among) + evidence.established.sum())
-        block = partial(_block, split, evidence, shelf, among, config.candidates, seed)
+        share = 1 if split.among is None else len(among) / (len(among) + builder.established.sum())
+        block = partial(_block, split, builder, segment, among, config.candidates, seed)
         for rows, (features, offsets, listed, hits) in zip(runs, in_order(block, runs), strict=True):
-            names = names or [name for name in features if name not in ABROAD]
+            names = names or [name for name in features if name not in NEW_CITY_WEIGHTS]
             table = stacked(dict.fromkeys(names, 0), features, hits.shape)
             columns = (
                 np.diff(split.wanted.offsets)[rows],
@@ -73,30 +77,44 @@ def gather(splits: Iterable[Split], shelf: str, config: BlendConfig, seed: int, 
 
 
 def _block(
-    split: Split, evidence: Evidence, shelf: str, among: Indices, count: int, seed: int, rows: Indices
+    split: Split, builder: FeatureBuilder, segment: str, among: Indices, count: int, seed: int, rows: Indices
 ) -> tuple[Features, Floats, Flags, Flags]:
     histories, wanted = split.graph.visits.select(split.wanted.users[rows]), split.wanted.select(rows)
-    rough = evidence.shelf(shelf).retriever.scores(histories, among)
+    rough = builder.segment(segment).retriever.scores(histories, among)
     is_hit = wanted.matrix(np.ones(len(wanted.attractions)), split.graph.attraction_count)[:, among].toarray() > 0
     columns, weights, listed = _choose(rough, is_hit, count, np.random.default_rng([seed, rows[0]]))
-    features = evidence.shelf(shelf).features(Likes.of(histories), among[columns])
-    offsets = weights - AVERSION * evidence.traits.aversion(histories, among[columns].astype(np.int32))
+    features = builder.segment(segment).features(Likes.of(histories), among[columns])
+    offsets = weights - AVERSION * builder.traits.aversion(histories, among[columns].astype(np.int32))
     return features, offsets.astype(np.float32), listed, np.take_along_axis(is_hit, columns, 1) & (weights > _LEFT_OUT)
 
 
 def _choose(rough: Floats, is_hit: Flags, count: int, rng: np.random.Generator) -> tuple[Indices, Floats, Flags]:
-    """The best `count` columns, the hits, and a priority sample of the rest with the log of each one's weight."""
+    """The best `count` columns, the hits, and a priority sample of the rest.
+
+    `rough` holds the retriever's scores, and is (users, places) like `is_hit`. The results are (users, width): the
+    chosen columns, the log of how many places each stands for, and whether it was retrieved.
+    """
     total = rough.shape[1]
-    best = rough >= np.partition(rough, max(total - count, 0))[:, [max(total - count, 0)]]
+    cutoff = max(total - count, 0)
+    is_retrieved = rough >= np.partition(rough, cutoff)[:, [cutoff]]
+    is_kept_hit = is_hit & (is_hit.cumsum(axis=1) <= _SAMPLED // 2)
+
+    # The retrieved come first, however many tie, then the hits, and then the rest by a random priority.
     priorities = rough / (1 - rng.random(rough.shape, np.float32))
-    # The top of the order is for the retrieved, however many tie, and then for the hits.
-    priorities[is_hit & (is_hit.cumsum(axis=1) <= _SAMPLED // 2)] = 1e30
-    priorities[best] = 1e31
+    priorities[is_kept_hit] = _HIT_PRIORITY
+    priorities[is_retrieved] = _RETRIEVED_PRIORITY
     priorities[rough == 0] = 0
+
     width = min(count + _SAMPLED, total)
     columns = np.argpartition(-priorities, width - 1)[:, :width]
-    columns = np.take_along_axis(columns, np.argsort(-np.take_along_axis(priorities, columns, 1), kind="stable"), 1)
-    priorities, rough = (np.take_along_axis(each, columns, 1) for each in (priorities, rough))
-    threshold = np.where(priorities[:, -1:] < 1e30, priorities[:, -1:], 0) * (width < total)
-    weights = np.where(priorities < 1e30, np.log(np.maximum(threshold / rough.clip(1e-30), 1)), 0)
-    return columns, np.where(rough > 0, weights, _LEFT_OUT), priorities > 1e30
+    order = np.argsort(-np.take_along_axis(priorities, columns, 1), kind="stable")
+    columns = np.take_along_axis(columns, order, 1)
+    priorities = np.take_along_axis(priorities, columns, 1)
+    rough = np.take_along_axis(rough, columns, 1)
+
+    # A sampled place weighs the inverse of its chance of passing the lowest priority that was chosen.
+    is_sampled = priorities < _HIT_PRIORITY
+    threshold = np.where(is_sampled[:, -1:], priorities[:, -1:], 0) * (width < total)
+    inverse_chances = np.maximum(threshold / rough.clip(1e-30), 1)
+    log_weights = np.where(is_sampled, np.log(inverse_chances), 0)
+    return columns, np.where(rough > 0, log_weights, _LEFT_OUT), priorities > _HIT_PRIORITY

@@ -29,7 +29,7 @@ def trait_groups(graph: Graph) -> dict[str, Sparse]:
 
 
 def _words(graph: Graph) -> Sparse:
-    """Each attraction's most telling words, by tf-idf, from its names, description and its fans' comments."""
+    """Each attraction's most telling words, by tf-idf, from its names, description and the comments of its likes."""
     log, count = graph.log, graph.attraction_count
     reviews, words = log.terms[log.liked[log.terms[:, 0]]].T
     own = graph.terms.astype(np.int64)

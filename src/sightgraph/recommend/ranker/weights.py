@@ -9,15 +9,15 @@ TRAITS = {
 }
 """How much a shared trait of each group says about taste."""
 
-ABROAD = {f"{group}/abroad": 0.6 * TRAITS[group] for group in ("category", "period", "other", WORDS)}
-"""Added to the ranker that validation chose."""
+NEW_CITY_WEIGHTS = {f"{group}/abroad": 0.6 * TRAITS[group] for group in ("category", "period", "other", WORDS)}
+"""The weights of shared traits in a city that is new to the user. They are added to whichever ranker is chosen."""
 
 AVERSION = 1.5
 """What dislikes take off a log score at most. It is not fitted: people do revisit the kinds of place that let
 them down, so a fit would count a dislike as a weak like."""
 
 
-def set_weights(ranker: str, likes: int) -> dict[str, float]:
+def fixed_weights(ranker: str, likes: int) -> dict[str, float]:
     """Traits lead while a project has few likes. For `popularity`, taste decides only between near equals."""
     taste = 0.4 if ranker == "popularity" else 1
     traits = taste * (0.3 + 1.7 / (1 + likes / 20))

@@ -1,4 +1,4 @@
-"""The default model, which `blend` implements. Its kernels load only on use."""
+"""The default model, which `ranker` implements. Its kernels load only on use."""
 
 import numpy as np
 
@@ -28,11 +28,11 @@ def _scorer(graph: Graph, config: BlendConfig, arrays: Arrays) -> Scorer:
 
 def _summary(arrays: Arrays) -> dict[str, object]:
     summary: dict[str, object] = {}
-    for shelf in "visited", "new":
-        summary[f"{shelf}_places_ranker"] = str(arrays[f"{shelf}.ranker"])
-        if f"{shelf}.ndcg" in arrays:
-            tried, values = arrays[f"{shelf}.tried"].tolist(), arrays[f"{shelf}.ndcg"].round(4).tolist()
-            summary[f"{shelf}_places_ndcg@10"] = dict(zip(tried, values, strict=True))
+    for segment in "visited", "new":
+        summary[f"{segment}_places_ranker"] = str(arrays[f"{segment}.ranker"])
+        if f"{segment}.ndcg" in arrays:
+            tried, values = arrays[f"{segment}.tried"].tolist(), arrays[f"{segment}.ndcg"].round(4).tolist()
+            summary[f"{segment}_places_ndcg@10"] = dict(zip(tried, values, strict=True))
     return summary
 
 
@@ -47,8 +47,8 @@ def _blinded(arrays: Arrays) -> Arrays:
     """The rankers know no place. Of the rest, factors become zeros and the embeddings go."""
     rankers = {name: each for name, each in arrays.items() if name.startswith(("visited.", "new."))}
     zeros = {name: np.zeros((len(arrays[name]), 2), np.float32) for name in _FACTORS}
-    fans = np.where(arrays["attraction_fans"] >= FEWEST_SHARING, arrays["attraction_fans"], 0)
-    return rankers | zeros | {"ease_values": np.zeros(2, np.float32), "attraction_fans": fans}
+    like_counts = np.where(arrays["attraction_fans"] >= FEWEST_SHARING, arrays["attraction_fans"], 0)
+    return rankers | zeros | {"ease_values": np.zeros(2, np.float32), "attraction_fans": like_counts}
 
 
 METHOD = Method(BlendConfig, _scorer, _fit, _summary, _age, blinded=_blinded)

@@ -37,14 +37,14 @@ class PathsScorer:
     """
 
     def __init__(self, graph: Graph, config: PathsConfig) -> None:
-        self._fans = graph.fans
+        self._liked_by = graph.fans
         # The catalogue's fame is worth half a visitor for each attraction.
         renown = fame(graph)
         pull = graph.fan_counts + renown / renown.mean() / 2
         self._popularity = (pull / pull.sum()).astype(np.float32)
         others = graph.visits.like_counts - 1
-        self._onward = _scaled(np.where(others > 0, 1 / np.maximum(others, 1), 0), self._fans.T.tocsr())
-        visitors = self._fans @ (others > 0)
+        self._onward = _scaled(np.where(others > 0, 1 / np.maximum(others, 1), 0), self._liked_by.T.tocsr())
+        visitors = self._liked_by @ (others > 0)
         self._share = (1 - config.restart) / (visitors + config.smoothing)
         self._restarts = config.restart * (visitors + config.smoothing / 10) / (visitors + config.smoothing)
         members = (graph.links.members > 0).astype(np.float32)
@@ -75,7 +75,7 @@ class PathsScorer:
     def _walk(self, starts: Sparse, attractions: Indices) -> tuple[Floats, Floats]:
         """The chance of ending at each attraction through visits, and through facts."""
         liked = np.unique(starts.indices)
-        onward = _scaled(self._share[liked], self._fans[liked]) @ self._onward
+        onward = _scaled(self._share[liked], self._liked_by[liked]) @ self._onward
         at_links = starts @ self._to_links
         used = np.unique(at_links.indices)
         return (

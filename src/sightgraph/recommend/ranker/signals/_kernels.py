@@ -1,6 +1,6 @@
 """Sums over the users who share likes with the one asking. Callers allocate the zeroed outputs.
 
-A row of `weights` is for a like: 1, 1/n, 1/√n and log rarity for a place of n fans, an emphasis, and zeros up to the
+A row of `weights` is for a like: 1, 1/n, 1/√n and log rarity for a place of n likes, an emphasis, and zeros up to the
 number of channels. `sizes` is (users, 2): the number of likes, and the length of their rarities.
 """
 
@@ -60,14 +60,14 @@ def covisit_sums(
     likes: Rows,
     weights: Table,
     selves: Indices,
-    fans: Rows,
+    liked_by: Rows,
     sizes: Floats,
     candidates: Indices,
     scratch: tuple[Floats, Table, Indices],
     out: Table,
     totals: Table,
 ) -> None:
-    """Weigh each other user by the likes that they share, in several ways, and sum that over a candidate's fans.
+    """Weigh each other user by the likes that they share, in several ways, and sum that over a candidate's users.
 
     `out` has a row for each user and candidate, and `totals` its sum over every attraction that a user has not liked.
     """
@@ -76,7 +76,7 @@ def covisit_sums(
         count, own = 0, Single(likes.offsets[user + 1] - likes.offsets[user])
         for a in range(likes.offsets[user], likes.offsets[user + 1]):
             weight = load(weights, a)
-            for other in fans.columns[fans.offsets[likes.columns[a]] : fans.offsets[likes.columns[a] + 1]]:
+            for other in liked_by.columns[liked_by.offsets[likes.columns[a]] : liked_by.offsets[likes.columns[a] + 1]]:
                 if other != selves[user]:
                     touched[count] = other
                     count += others[other, 0] == 0
@@ -89,7 +89,7 @@ def covisit_sums(
             )
         for at in range(candidates.shape[1] if count else 0):
             total, candidate = zeros(table), candidates[user, at]
-            for other in fans.columns[fans.offsets[candidate] : fans.offsets[candidate + 1]]:
+            for other in liked_by.columns[liked_by.offsets[candidate] : liked_by.offsets[candidate + 1]]:
                 total = total + load(table, other)
             store(out, user * candidates.shape[1] + at, total)
         total = zeros(table)
@@ -104,7 +104,7 @@ def sampled_covisit_sums(
     likes: Rows,
     weights: Floats,
     selves: Indices,
-    fans: Rows,
+    liked_by: Rows,
     liked: Rows,
     sizes: Floats,
     candidates: Indices,
@@ -113,9 +113,9 @@ def sampled_covisit_sums(
     out: Table,
     totals: Table,
 ) -> None:
-    """An unbiased estimate of `covisit_sums`, from the fans whose draw is below the chance of a like that they share.
+    """An unbiased estimate of `covisit_sums`, from the users whose draw is below the chance of a like that they share.
 
-    The values of `likes` are the chances, and those of `fans` the draws, in rising order. `liked` is by user.
+    The values of `likes` are the chances, and those of `liked_by` the draws, in rising order. `liked` is by user.
     `sums` is two views of a zeroed row for each like and candidate, and one more.
     """
     (slots, seen, touched, hits), (rows, table) = scratch, sums
@@ -126,10 +126,10 @@ def sampled_covisit_sums(
         for at in range(own):
             place = likes.columns[first + at]
             slots[place] = 1 + at
-            for b in range(fans.offsets[place], fans.offsets[place + 1]):
-                if fans.values[b] >= likes.values[first + at]:
+            for b in range(liked_by.offsets[place], liked_by.offsets[place + 1]):
+                if liked_by.values[b] >= likes.values[first + at]:
                     break
-                touched[count] = other = fans.columns[b]
+                touched[count] = other = liked_by.columns[b]
                 count += not seen[other] and other != selves[user]
                 seen[other] = other != selves[user]
         total = zeros(table)

@@ -13,7 +13,7 @@ from sightgraph.embed._simd import Table
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.ranker._kernels import Rows
 from sightgraph.recommend.ranker.leave_one_out import LeftOut
-from sightgraph.recommend.ranker.likes import Features, Likes, as_columns, as_points, fan_rows
+from sightgraph.recommend.ranker.likes import Features, Likes, as_columns, as_points, like_rows
 from sightgraph.recommend.ranker.signals._kernels import (
     CHANNELS,
     as_table,
@@ -28,19 +28,25 @@ from sightgraph.recommend.ranker.signals.factors import Ease
 _NAMES = [
     f"visits/{name}" for name in ("shared", "rp3", "cosine", "neighbours", "closest", "overlap", "peers", "emphasis")
 ]
-_DOUBT = 10
+_SHRINKAGE = 10
 """The number of co-visits at which they count as much as popularity."""
-_FANS_PER_USER, _FANS_PER_LIKE = 512, 32
-"""A sample has about the first number of fans, shared among the likes, but the second at least for each."""
+_SAMPLE_PER_HISTORY, _SAMPLE_PER_LIKE = 512, 32
+"""How many users are sampled for a whole history, and the fewest that are sampled for each of its likes."""
 
 
 class Covisits:
     def __init__(self, graph: Graph, shares: Floats, ease: Ease) -> None:
-        self._matrix, self._fans, self._shares, self._ease = graph.fans, fan_rows(graph)[0], shares, ease
-        fans = graph.fan_counts
-        rarity = np.log(1 + len(graph.users) / (fans + 1))
-        self._weights = np.zeros((len(fans), CHANNELS), np.float32)
-        self._weights.T[:5] = np.ones(len(fans)), 1 / (fans + 2), (fans + 2) ** -0.5, rarity, (fans + 2) ** -0.5
+        self._matrix, self._liked_by, self._shares, self._ease = graph.fans, like_rows(graph)[0], shares, ease
+        like_counts = graph.fan_counts
+        rarity = np.log(1 + len(graph.users) / (like_counts + 1))
+        self._weights = np.zeros((len(like_counts), CHANNELS), np.float32)
+        self._weights.T[:5] = (
+            np.ones(len(like_counts)),
+            1 / (like_counts + 2),
+            (like_counts + 2) ** -0.5,
+            rarity,
+            (like_counts + 2) ** -0.5,
+        )
         sizes = [graph.visits.like_counts, np.sqrt(rarity**2 @ graph.fans)]
         self._sizes = as_columns(sizes)
         self._spare: list[tuple[Floats, Table, Indices]] = []
@@ -48,7 +54,7 @@ class Covisits:
     def __call__(self, likes: Likes, candidates: Indices) -> Features:
         sums, totals = self._changed(likes, candidates) if isinstance(likes, LeftOut) else self._sums(likes, candidates)
         support, counts = totals[:, :1], sums[..., 0]
-        trust = 0.8 * support / (support + _DOUBT)
+        trust = 0.8 * support / (support + _SHRINKAGE)
         lifts = as_points(sums.transpose(2, 0, 1))
         lifts /= np.maximum(totals.T[..., None], 1e-20)
         lifts *= trust / self._shares.take(candidates)
@@ -71,7 +77,9 @@ class Covisits:
         except IndexError:
             scratch = covisit_scratch(len(self._sizes))
         selves = likes.visits.users.astype(np.int64)
-        covisit_sums(likes.rows, as_table(weights), selves, self._fans, self._sizes, candidates, scratch, out, totals)
+        covisit_sums(
+            likes.rows, as_table(weights), selves, self._liked_by, self._sizes, candidates, scratch, out, totals
+        )
         self._spare.append(scratch)
 
     def _counts(self, whole: Likes) -> Floats:
@@ -98,14 +106,14 @@ class Covisits:
 
 
 class SampledCovisits(Covisits):
-    """Looks at all the fans of a rare like, and at a sample of those of a popular one.
+    """Looks at all the users who share a rare like, and at a sample of those who share a popular one.
 
     Each user has one draw for all samples, so their chance of being seen is that of the rarest like that they share.
     """
 
     def __init__(self, graph: Graph, shares: Floats, ease: Ease) -> None:
         super().__init__(graph, shares, ease)
-        self._fan_counts, self._liked = graph.fan_counts, fan_rows(graph)[1]
+        self._like_counts, self._liked = graph.fan_counts, like_rows(graph)[1]
         # By id, so that the sample stays as it is when other users come.
         hashes = np.fromiter((zlib.crc32(each.encode(errors="replace")) for each in graph.users), np.uint32)
         self._draws = ((hashes * np.uint32(2_654_435_761) >> 8) / 2**24).astype(np.float32)
@@ -114,19 +122,19 @@ class SampledCovisits(Covisits):
         self._drawn = Rows(drawn.offsets, order[drawn.columns], self._draws[order][drawn.columns])
 
     def _chances(self, likes: Likes) -> Floats:
-        wanted = np.maximum(_FANS_PER_USER / likes.counts[likes.visits.rows], _FANS_PER_LIKE)
-        return np.minimum(wanted / np.maximum(self._fan_counts[likes.visits.attractions], 1), 1).astype(np.float32)
+        wanted = np.maximum(_SAMPLE_PER_HISTORY / likes.counts[likes.visits.rows], _SAMPLE_PER_LIKE)
+        return np.minimum(wanted / np.maximum(self._like_counts[likes.visits.attractions], 1), 1).astype(np.float32)
 
     def _add_sums(self, likes: Likes, weights: Floats, candidates: Indices, out: Table, totals: Table) -> None:
-        places, users = len(self._fan_counts), len(self._sizes)
+        places, users = len(self._like_counts), len(self._sizes)
         slots, seen = np.zeros(places, np.int32), np.zeros(users, bool)
         scratch = slots, seen, np.empty(users + 1, np.uint32), np.empty(places + 1, np.int32)
         sums = covisit_scratch(1 + int(likes.counts.max(initial=0)) + candidates.shape[1])[:2]
         chances, selves = likes.rows.holding(self._chances(likes)), likes.visits.users.astype(np.int64)
-        fans = self._drawn, self._liked, self._sizes
-        sampled_covisit_sums(chances, weights, selves, *fans, candidates, scratch, sums, out, totals)
+        users_and_likes = self._drawn, self._liked, self._sizes
+        sampled_covisit_sums(chances, weights, selves, *users_and_likes, candidates, scratch, sums, out, totals)
 
     def _counts(self, whole: Likes) -> Floats:
-        fans, chances = self._matrix[whole.visits.attractions], np.zeros(len(self._sizes), np.float32)
-        np.maximum.at(chances, fans.indices, self._chances(whole).repeat(np.diff(fans.indptr)))
+        liked_by, chances = self._matrix[whole.visits.attractions], np.zeros(len(self._sizes), np.float32)
+        np.maximum.at(chances, liked_by.indices, self._chances(whole).repeat(np.diff(liked_by.indptr)))
         return np.asarray((self._draws < chances) / np.maximum(chances, np.float32(1e-30)))

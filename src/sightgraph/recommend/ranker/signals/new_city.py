@@ -9,13 +9,13 @@ import numpy as np
 from sightgraph.core.arrays import Indices
 from sightgraph.graph.graph import Graph
 from sightgraph.recommend.ranker.likes import Features, Likes
-from sightgraph.recommend.ranker.weights import ABROAD
+from sightgraph.recommend.ranker.weights import NEW_CITY_WEIGHTS
 
 _FAR_KM = 50
-_LIFTS = {name: name.replace("abroad", "lift") for name in ABROAD}
+_LIFTS = {name: name.replace("abroad", "lift") for name in NEW_CITY_WEIGHTS}
 
 
-class Abroad:
+class NewCity:
     def __init__(self, graph: Graph) -> None:
         heads, _, cities = graph.facts_of("city").T
         self._cities = np.zeros(len(graph.entities), int)

@@ -14,11 +14,11 @@ from sightgraph.recommend.validation import later_discoveries
 _DAY = 86_400
 
 
-def demand(graph: Graph, fans: Floats) -> Floats:
+def demand(graph: Graph, like_counts: Floats) -> Floats:
     """Each attraction's share of the next likes. The catalogue's fame leads until there are some dozens of likes."""
     renown, total = fame(graph), graph.fan_counts.sum()
     worth = 0.3 + 5 / (1 + total / 50)
-    return np.asarray((fans + worth * renown / renown.mean()) / (total + worth * len(fans)), np.float32)
+    return np.asarray((like_counts + worth * renown / renown.mean()) / (total + worth * len(like_counts)), np.float32)
 
 
 def catalogue_features(graph: Graph) -> Features:
@@ -56,7 +56,7 @@ class Popularity(Constants):
                 log.attractions[dated & log.liked] * 2.0**20
                 + (log.seconds[dated & log.liked] / _DAY + 2**19).astype(int)
             )
-            # Few days for many fans mark an event rather than a lasting sight.
+            # Few days for many likes mark an event rather than a lasting sight.
             values["days"] = np.log(
                 (np.bincount((days / 2**20).astype(int), minlength=count) + 1) / (graph.fan_counts + 1)
             )
