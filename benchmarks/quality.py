@@ -21,8 +21,9 @@ from commands import sightgraph
 
 MODELS = "popularity", "item-cf", "transe-cf", "kg-cf", "node2vec", "paths", "auto"
 # As published with the splits: the best of seven classics, each tuned on a slice of train.csv.
+# On lastfm, implicit's ALS beats those, and stands in their place.
 BEST_CLASSIC = {
-    **{"rome": 0.2038, "london": 0.1217, "beijing": 0.5228, "petaling-jaya": 0.0824, "yelp": 0.0561, "lastfm": 0.1955},
+    **{"rome": 0.2038, "london": 0.1217, "beijing": 0.5228, "petaling-jaya": 0.0824, "yelp": 0.0561, "lastfm": 0.2091},
     **{"rome-cold": 0.3020, "petaling-jaya-cold": 0.0384, "yelp-cold": 0.0328},
 }
 SAMPLES, SAMPLED_USERS = 6, 500

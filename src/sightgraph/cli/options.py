@@ -23,7 +23,12 @@ Folder = Annotated[
 Format = Annotated[FormatName, Option("--format", case_sensitive=False, help="How results are printed.")]
 Place = Annotated[str, Argument(metavar="PLACE", help="An attraction's id or any of its names.")]
 Count = Annotated[int, Option("-k", metavar="N", help="How many attractions to list.")]
-Model = Annotated[str, Option(metavar="NAME", help="auto, kg-cf, node2vec, transe-cf, item-cf, paths or popularity.")]
+Model = Annotated[
+    str,
+    Option(
+        metavar="NAME", help="auto, kg-cf, node2vec, transe-cf, item-cf, paths, popularity, a baseline or a plug-in."
+    ),
+]
 Seed = Annotated[int, Option(metavar="N", help="The same data and seed give the same result.")]
 Settings = Annotated[list[str] | None, Option("--set", metavar="SETTING=VALUE", help="A setting of the model.")]
 Language = Annotated[names.Language, Option(help="The language of reasons and names.")]
