@@ -178,6 +178,10 @@ def _with_extra(row: dict[str, Any], extra: Mapping[str, str], **last: object) -
     return row | last
 
 
+SHOWN_FIELDS = tuple(Attraction("", ("",)).to_dict())
+"""The keys of `show` and of an export, other than the user's own columns."""
+
+
 def summed_up(facts: Iterable[Fact]) -> list[tuple[Fact, int]]:
     """The surest fact of each relation and value, with how often it is said. The most often said come first."""
     alike = defaultdict(list)

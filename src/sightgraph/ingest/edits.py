@@ -10,7 +10,7 @@ from sightgraph.core.checks import check_number
 from sightgraph.core.errors import CellError, ConfigError, InputError, NotFoundError
 from sightgraph.core.names import clean, fold
 from sightgraph.core.progress import silent
-from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, Attraction, Fact, Review, Triple
+from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING, SHOWN_FIELDS, Attraction, Fact, Review, Triple
 from sightgraph.graph.places import Places
 from sightgraph.ingest.cells.users import user_id
 from sightgraph.ingest.graph_build.loader import stored_attractions
@@ -32,7 +32,7 @@ _PARTNERS = {"latitude": "longitude", "longitude": "latitude", "currency": "pric
 """A field that means nothing without the other, which an edit of the first therefore keeps."""
 _DEPENDANTS = {"latitude": "longitude", "longitude": "latitude", "price": "currency", "dynasty": "year"}
 """Whatever clears or sets the first field does so to the second."""
-FIELDS = tuple(name for name in Attraction("", ("",)).to_dict() if name not in _DERIVED)
+FIELDS = tuple(name for name in SHOWN_FIELDS if name not in _DERIVED)
 
 
 class UserData(NamedTuple):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sightgraph.core.errors import Problem
-from sightgraph.core.records import Attraction
+from sightgraph.core.records import SHOWN_FIELDS
 from sightgraph.graph.graph import Graph
 from sightgraph.ingest.cells.blanks import is_no_value
 from sightgraph.ingest.graph_build.catalogue import Catalogue
@@ -14,7 +14,7 @@ from sightgraph.ingest.resolve.decisions import DoubtfulPair, doubtful_pairs
 from sightgraph.store.database import open_store
 
 _NOT_VALUES = {"id", "name", "names", "longitude", "credits", "other_ids", "original", "sources"}
-_FIELDS = [name for name in Attraction("", ("",)).to_dict() if name not in _NOT_VALUES]
+_FIELDS = [name for name in SHOWN_FIELDS if name not in _NOT_VALUES]
 _DOUBTS_SHOWN = 10
 
 

@@ -27,7 +27,7 @@ from sightgraph.ingest.options import ImportOptions
 from sightgraph.ingest.readers.notes import Notes, tell
 from sightgraph.ingest.readers.read import Data, path_of, read_table
 from sightgraph.ingest.readers.text import printable
-from sightgraph.ingest.rows.attraction_lookup import Targets, has_only_ids
+from sightgraph.ingest.rows.attraction_lookup import Targets, has_bare_ids
 from sightgraph.ingest.rows.attractions import read_attractions
 from sightgraph.ingest.rows.reviews import read_reviews
 from sightgraph.ingest.rows.table_rows import Rows
@@ -45,7 +45,7 @@ _FROM_NAME = "the file's name"
 class ReadFile(NamedTuple):
     """`key` knows the source from one import to the next. `mapping` says what each field was read from.
 
-    Reviews that say which attraction they mean by nothing but its id have `has_only_ids`.
+    `has_bare_ids` marks reviews in which nothing tells which of several prefixes their ids are under.
     """
 
     name: str
@@ -55,7 +55,7 @@ class ReadFile(NamedTuple):
     skipped: set[Clue]
     mapping: Mapping[str, str]
     other_columns: Sequence[str]
-    has_only_ids: bool
+    has_bare_ids: bool
 
 
 class _Opened(NamedTuple):
@@ -154,7 +154,7 @@ def _read(
         clues,
         rows.mapping(),
         rows.other_columns(),
-        kind == "reviews" and has_only_ids(rows, places),
+        kind == "reviews" and has_bare_ids(rows, places),
     )
 
 

@@ -176,7 +176,7 @@ class Store:
 
     def attractions(self, mains: Mains = None) -> Iterator[Version]:
         """The rows of every attraction, or of those with these main ids: by main id, then in rising precedence."""
-        sources = {source.id: source for source in self.sources()}
+        sources = self._sources_by_id()
         where, values = among("a.id", mains)
         query = f"""SELECT {MAIN.format("a.id")}, source, fields FROM attractions a {_IN_USE}
             WHERE {where} ORDER BY 1, {_PRECEDENCE}, a.id"""
@@ -205,7 +205,7 @@ class Store:
 
     def holders_of(self, ids: Sequence[str]) -> set[Source]:
         """The catalogues in use that have a row of any of these ids."""
-        sources = {source.id: source for source in self.sources()}
+        sources = self._sources_by_id()
         query = f"SELECT DISTINCT source FROM attractions a {_IN_USE} WHERE a.id IN (SELECT value FROM json_each(?))"
         return {sources[source] for (source,) in self._db.execute(query, (json.dumps(ids),))}
 
@@ -217,7 +217,7 @@ class Store:
 
     def reviewed_catalogues(self) -> list[tuple[Source, Source]]:
         """Each file of reviews in use, with each catalogue whose ids it gives."""
-        sources = {source.id: source for source in self.sources()}
+        sources = self._sources_by_id()
         query = """SELECT DISTINCT r.source, a.source FROM (SELECT DISTINCT source, attraction FROM reviews) r
             JOIN attractions a ON a.id = r.attraction"""
         pairs = ((sources[file], sources[catalogue]) for file, catalogue in self._db.execute(query))
@@ -225,7 +225,7 @@ class Store:
 
     def catalogues_of_users(self, users: Sequence[str]) -> list[tuple[str, list[Source]]]:
         """For each imported review by these users, its user and the catalogues that have its attraction's id."""
-        sources = {source.id: source for source in self.sources()}
+        sources = self._sources_by_id()
         query = f"""SELECT DISTINCT user, (SELECT json_group_array(source) FROM attractions WHERE id = r.attraction)
             FROM reviews r {_IN_USE} WHERE user IN (SELECT value FROM json_each(?)) AND s.key IS NOT '{EDITS}'"""
         rows = ((user, json.loads(held)) for user, held in self._db.execute(query, (json.dumps(users),)))
@@ -261,7 +261,7 @@ class Store:
 
     def own_columns(self) -> list[tuple[Source, str, int]]:
         """The heading of each column that is no field, in each catalogue in use, with how many rows have a value."""
-        sources = {source.id: source for source in self.sources()}
+        sources = self._sources_by_id()
         query = f"""SELECT source, cell.key, count(*) FROM attractions {_IN_USE}, json_each(fields, '$.extra') cell
             GROUP BY 1, 2"""
         return [(sources[source], heading, count) for source, heading, count in self._db.execute(query)]
@@ -328,6 +328,9 @@ class Store:
         """Undo all that this transaction has written."""
         self._db.execute("ROLLBACK")
         self._db.execute("BEGIN")
+
+    def _sources_by_id(self) -> dict[int, Source]:
+        return {source.id: source for source in self.sources()}
 
     def _reject(self, source: int | None, problems: Sequence[Problem]) -> None:
         self._db.execute("DELETE FROM rejected WHERE source = ?", (source,))

@@ -10,6 +10,7 @@ from sightgraph.core.hours.pattern import opening_pattern
 from sightgraph.core.hours.schedule import (
     ALWAYS,
     CLOSED_FOR_GOOD,
+    CLOSED_FOR_NOW,
     Schedule,
     Span,
     has_closed,
@@ -23,6 +24,7 @@ from sightgraph.core.hours.syntax import is_osm
 __all__ = [
     "ALWAYS",
     "CLOSED_FOR_GOOD",
+    "CLOSED_FOR_NOW",
     "DAY_MINUTES",
     "MONTHS",
     "WEEKDAYS",

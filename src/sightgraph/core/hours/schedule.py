@@ -19,6 +19,7 @@ from sightgraph.core.records import Attraction
 from sightgraph.core.zones import country_at, country_of_zone
 
 ALWAYS = "24/7"
+CLOSED_FOR_NOW = 'off "temporarily closed"'
 CLOSED_FOR_GOOD = 'off "permanently closed"'
 _LAST_ENTRY = re.compile(r"last (?:entry|ticket|admission) (\d\d?):(\d\d)", re.IGNORECASE)
 _SUN = re.compile("sunrise|sunset|dawn|dusk")

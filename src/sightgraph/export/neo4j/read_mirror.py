@@ -5,15 +5,13 @@ from typing import Any
 
 from sightgraph.core.names import fold, split_values
 from sightgraph.core.progress import Progress
-from sightgraph.core.records import Attraction
+from sightgraph.core.records import SHOWN_FIELDS
 from sightgraph.export.contents import NOBODY, headed
 from sightgraph.export.neo4j.mirror import EDGES, NODES
 from sightgraph.export.neo4j.naming import MIRROR, RETIRED
 from sightgraph.export.neo4j.server import Server
 from sightgraph.export.neo4j.tables import Tables
 from sightgraph.graph.ontology import ALSO_CALLED, ATTRACTION, USER, VISITED
-
-_FIELDS = set(Attraction("", ("",)).to_dict())
 
 
 def mirrors(server: Server) -> dict[str, bool]:
@@ -52,13 +50,15 @@ def read_mirror(server: Server, name: str, progress: Progress) -> Tables:
                 tables.triples.append(_triple(head, relation, tail))
     ((published,),) = server.read(f"MATCH (m:{MIRROR} {{name: $name}}) RETURN m.published", name=name)
     headings = {heading for row in tables.attractions for heading in row}
-    return tables._replace(published=tuple(each for each in published or () if each in headings - _FIELDS))
+    return tables._replace(
+        published=tuple(each for each in published or () if each in headings.difference(SHOWN_FIELDS))
+    )
 
 
 def _is_from_column(row: Mapping[str, Any], relation: str, tail: tuple[str, str]) -> bool:
     """Stored as a triple, such a fact would stay public though its column was not."""
     (kind, label), cell = tail, row.get(relation)
-    is_own = kind == relation and relation not in _FIELDS and isinstance(cell, str)
+    is_own = kind == relation and relation not in SHOWN_FIELDS and isinstance(cell, str)
     return is_own and fold(label) in map(fold, split_values(str(cell)))
 
 

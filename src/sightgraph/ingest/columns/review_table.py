@@ -27,15 +27,7 @@ def places_in_reviews(table: Table, columns: Columns) -> tuple[Table, Columns]:
         return table, columns
     cells = [Column(table, at) for at in range(len(table.header))]
     name = _name_column(table, columns, said, cells)
-    has_review_headings = any(key(table.header[at]) not in listed("not_only_users") for at in said.get("user", ()))
-    has_review_headings &= "comment" in said or any(
-        cells[at].mostly(cell_patterns.is_stars, 0.9) for at in said.get("rating", ())
-    )
-    # Without a user, it takes stars beside a comment that has a time, or a heading which only reviews have.
-    if any(cells[at].mostly(cell_patterns.is_stars, 0.9) for at in said.get("rating", ())):
-        plain = [at for at in said.get("comment", ()) if key(table.header[at]) not in listed("not_only_comments")]
-        known = any(vocabulary("reviews").meanings(table.header[at]) for at in plain)
-        has_review_headings |= known or {"comment", "time"} <= said.keys()
+    has_review_headings = _has_review_headings(table, said, cells)
     if not has_review_headings and (name is None or 4 * cells[name].distinct > 3 * len(cells[name].filled)):
         return table, columns
     named = columns if name is None else replace(columns, chosen={**columns.chosen, "name": str(name + 1)})
@@ -76,6 +68,19 @@ def _review_columns(table: Table) -> dict[str, list[int]]:
             ):
                 found[field].append(at)
     return found
+
+
+def _has_review_headings(table: Table, said: dict[str, list[int]], cells: Sequence[Column]) -> bool:
+    """A user beside stars or a comment. Or stars beside a comment that has a time, or a heading of reviews alone."""
+    has_user = any(key(table.header[at]) not in listed("not_only_users") for at in said.get("user", ()))
+    has_stars = any(cells[at].mostly(cell_patterns.is_stars, 0.9) for at in said.get("rating", ()))
+    if has_user and (has_stars or "comment" in said):
+        return True
+    headings = [table.header[at] for at in said.get("comment", ())]
+    is_headed_as_review = any(
+        key(each) not in listed("not_only_comments") and vocabulary("reviews").meanings(each) for each in headings
+    )
+    return has_stars and (is_headed_as_review or {"comment", "time"} <= said.keys())
 
 
 def _name_column(table: Table, columns: Columns, said: dict[str, list[int]], cells: Sequence[Column]) -> int | None:

@@ -38,9 +38,9 @@ def load_places(folder: Path) -> Targets:
             for each in parts:
                 found[each.id] = [name for name in each.names if fold(name) not in taken], each.city or city
                 taken.update(map(fold, each.names))
-        for absent in (*(each.id for each in store.awaited()), *store.identities.aliases()):
-            found.setdefault(absent, ([], None))
         mains = {each: alias.main for each, alias in store.identities.aliases().items()}
+        for absent in (*(each.id for each in store.awaited()), *mains):
+            found.setdefault(absent, ([], None))
         prefixes = {source.id_prefix for source in store.sources() if source.kind == "attractions"}
     names, cities = [names for names, _ in found.values()], [city for _, city in found.values()]
     return Targets(list(found), names, cities, mains, prefixes)

@@ -153,9 +153,12 @@ def checked_finder(rows: Rows, options: ImportOptions, places: Targets) -> Finde
     return find
 
 
-def has_only_ids(rows: Rows, places: Targets) -> bool:
-    ids = all(each in places.by_id for each in set(rows.column("attraction")))
-    return ids and not _name_column(rows, places) and not _city_column(rows, places, places.prefixes)
+def has_bare_ids(rows: Rows, places: Targets) -> bool:
+    """Whether the project has several prefixes, and the rows give ids without a name or city to choose by."""
+    if len(places.prefixes) < 2:
+        return False
+    are_ids = all(each in places.by_id for each in set(rows.column("attraction")))
+    return are_ids and not _name_column(rows, places) and not _city_column(rows, places, places.prefixes)
 
 
 def _under_prefixes(places: Targets, place: str, prefixes: Sequence[str]) -> dict[str, int]:

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from sightgraph.core.areas import chinese_province
 from sightgraph.core.errors import CellError
-from sightgraph.core.hours import CLOSED_FOR_GOOD, last_day
+from sightgraph.core.hours import CLOSED_FOR_GOOD, CLOSED_FOR_NOW, last_day
 from sightgraph.core.names import split_values
 from sightgraph.core.records import Attraction
 from sightgraph.ingest.cells.admission import Prices, column_mark, read_hours
@@ -50,7 +50,6 @@ _ALSO_EXTRA = (
     *("is_free", "is_paid", "open_days", "closed_days"),
     *("closed_for_now", "in_business", "business_status", "start_date", "end_date"),
 )
-_PAUSED = 'off "temporarily closed"'
 _OSM_ID = re.compile(r"(?:node|way|relation)/\d+")
 
 
@@ -123,7 +122,7 @@ class _Reader:
         values["price"], values["currency"] = self._prices.read(row, name, country)
         values |= {
             "category": self._categories(row.text("category") or ""),
-            "opening_hours": _PAUSED if status is Status.PAUSED else hours,
+            "opening_hours": CLOSED_FOR_NOW if status is Status.PAUSED else hours,
             "closed": {Status.OPEN: False, Status.PAUSED: False, Status.CLOSED: True}.get(status),
             "visit_minutes": row.value("visit_minutes", self._lengths.read),
             "rating": row.value("rating", self._scores.read),

@@ -70,7 +70,7 @@ def check_prefix(store: Store, file: ReadFile, options: ImportOptions) -> None:
     """Refuse bare ids that suit a prefixed catalogue too, if that has no reviews yet and the other has."""
     sources = store.sources()
     prefixes = {each.id_prefix for each in sources if each.kind == "attractions"} - {""}
-    if not prefixes or options.id_prefix or options.same_ids or not file.has_only_ids:
+    if not prefixes or options.id_prefix or options.same_ids or not file.has_bare_ids:
         return
     ids = list({each.attraction for each in file.records if isinstance(each, Review)})
     reviewed, ours = store.reviewed_catalogues(), store.holders_of(ids)

@@ -10,7 +10,15 @@ from sightgraph.core.names import counted
 from sightgraph.core.records import Attraction, Record, Review
 from sightgraph.ingest.options import ImportOptions
 from sightgraph.ingest.resolve.id_checks import check_ids
-from sightgraph.ingest.sources.row_matching import Clue, Comparison, NewRows, identity, is_anonymous, may_recur
+from sightgraph.ingest.sources.row_matching import (
+    FEWEST_TELLING,
+    Clue,
+    Comparison,
+    NewRows,
+    identity,
+    is_anonymous,
+    may_recur,
+)
 from sightgraph.store.store import Batch, Source, Store
 
 log = logging.getLogger(__name__)
@@ -29,14 +37,14 @@ def save_version(store: Store, batch: Batch, skipped: Collection[Clue], options:
     sources = [source for source in store.sources() if source.kind == batch.kind and not source.retired]
     earlier = [source for source in sources if batch.key is not None and source.key == batch.key]
     forced = options.mode == "replace" and batch.key is not None
-    stored = {source: store.records(source) for source in earlier}
     # Yesterday's few ratings may be imported twice, but those of a week ago only happen to recur.
-    unrelated = [] if forced else [source for source in earlier[:-1] if may_recur(stored[source].values())]
+    small = [source for source in earlier[:-1] if source.rows < FEWEST_TELLING and not forced]
+    unrelated = [source for source in small if may_recur(store.records(source).values())]
     rivals = [
         each for each in earlier if forced or (each.origin is None and not options.mode and each not in unrelated)
     ]
     rows = NewRows(batch.records if rivals else (), skipped, forced=forced)
-    compared = {source: rows.compare(stored[source]) for source in rivals}
+    compared = {source: rows.compare(store.records(source)) for source in rivals}
     outdated = {source: each for source, each in compared.items() if forced or each.is_revision}
     held = {identity(record): record for each in outdated.values() for record in each.skipped}
     batch = replace(batch, records=[*batch.records, *held.values()])

@@ -8,7 +8,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from sightgraph.core.hours import CLOSED_FOR_GOOD, is_osm
+from sightgraph.core.hours import CLOSED_FOR_GOOD, CLOSED_FOR_NOW, is_osm
 from sightgraph.text.parse.hours.closure import says_closed_for_good
 from sightgraph.text.parse.hours.osm import write_osm
 from sightgraph.text.parse.hours.prose import LONGEST, read_prose
@@ -74,4 +74,4 @@ def _is_day_by_day(entries: list[Entry]) -> bool:
 
 def _from_prose(text: str) -> str:
     schedule = read_prose(text)
-    return write_osm(schedule) if schedule else 'off "temporarily closed"'
+    return write_osm(schedule) if schedule else CLOSED_FOR_NOW
