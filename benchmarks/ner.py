@@ -20,7 +20,6 @@ import os
 import random
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from sightgraph import Project
@@ -97,7 +96,7 @@ def table4(folder: Path, models: list[str], seed: int) -> None:
 def distant(project: Path, models: list[str], seed: int, sample: int) -> None:
     graph, attractions = Project(project)._described()
     chance = random.Random(seed)
-    rest = [replace(each, names=()) if chance.random() < 0.2 else each for each in attractions]
+    rest = [each._replace(names=()) if chance.random() < 0.2 else each for each in attractions]
     names, known = known_names(graph, attractions), {name_key(name) for each in rest for name in each.names}
     held = {name_key(name) for name, label in names if label == ATTRACTION} - known
     texts = list(dict.fromkeys(each.description for each in attractions if each.description))

@@ -6,7 +6,7 @@ A method marked `takes` is called with the fields of that request, which core/re
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 from pathlib import Path
@@ -391,6 +391,10 @@ class Project:
         """An attraction, by its id or any of its names."""
         return self.show_many([str(place)])[0]
 
+    def has_ids(self, ids: Iterable[str]) -> bool:
+        """Whether each is the id of an attraction."""
+        return all(map(self._graphs.load()[1].places.by_id.__contains__, ids))
+
     @takes(SearchRequest)
     def search(self, asked: SearchRequest) -> list[Found]:
         """Attractions by part of a name, in either Chinese script or in pinyin, in spite of a typo; else by meaning."""
@@ -438,6 +442,15 @@ class Project:
         if kind in ("reviews", "events"):
             return load_reviews(self.path) if kind == "reviews" else load_events(self.path)
         return list(self._graphs.load()[1].triples()) if kind == "triples" else self._attractions(private=True).all()
+
+    def export_json(self, kind: Kind) -> Iterable[str]:
+        """The same records, each as a line of JSON."""
+        from sightgraph.core.json_text import to_json
+
+        def line(record: Record) -> str:
+            return to_json(record.to_dict())
+
+        return self._attractions(private=True).each(line) if kind == "attractions" else map(line, self.export(kind))
 
     @takes(ExportRequest)
     def export_as(self, asked: ExportRequest) -> None:
@@ -509,15 +522,12 @@ class Project:
     def related(self, asked: RelatedRequest) -> Recommendations:
         """Attractions of the same area, period, score and category, each with its `group`. Needs no model."""
         requests = self._list_requests()
-        return requests.related(asked, partial(self._vectors.among, requests.lists.graph))
+        vectors = self._vectors
+        return requests.related(asked, partial(vectors.among, requests.lists.graph) if vectors.exist() else None)
 
     def rules(self) -> list[Rule]:
         """The stored rules, whether they hold today or not."""
-        from sightgraph.recommend.steering.rules import stored_rules
-        from sightgraph.store.database import open_store
-
-        with open_store(self.path) as store:
-            return stored_rules(store)
+        return list(self._rules())
 
     @takes(RuleRequest)
     def add_rule(self, asked: RuleRequest) -> Rule:
@@ -716,13 +726,21 @@ class Project:
         from sightgraph.recommend.requests import ListRequests
 
         revision, graph = self._catalogue()
-        return ListRequests(self.path, self._list_maker(revision, graph), self._attractions(graph), self._hidden_ids)
+        lists = self._list_maker(revision, graph)
+        return ListRequests(self.path, lists, self._attractions(graph), self._hidden_ids, self._rules)
 
     def _catalogue(self) -> tuple[str, Graph]:
         revision, graph = self._graphs.load()
         if not graph.attraction_count:
             raise EmptyProjectError("The project has no attractions. Import some: sightgraph import attractions FILE")
         return revision, graph
+
+    @cached_property
+    def _rules(self) -> Callable[[], list[Rule]]:
+        from sightgraph.recommend.steering.rules import stored_rules
+        from sightgraph.store.readings import Reading
+
+        return Reading(self.path, stored_rules)
 
     @cached_property
     def _vectors(self) -> TextVectors:
@@ -738,7 +756,7 @@ class Project:
 
     def _histories(self, graph: Graph, users: Sequence[str]) -> Visits:
         """A pinned graph may be older than a user's last review, so there the store has the word."""
-        from sightgraph.ingest.graph_build.stored import stored_histories
+        from sightgraph.ingest.graph_build.histories import stored_histories
         from sightgraph.recommend.recommender import user_rows
 
         if self.is_public:

@@ -20,7 +20,9 @@ def test_links_are_the_paths_that_brute_force_finds(facts):
         expected = {(fact,) for fact in usable if {*fact[::2]} == {start, end}}
         expected |= {(a, b) for a in usable for b in usable if (a[0], b[0]) == (start, end) and a[1:] == b[1:]}
         expected |= {(a, b) for a in usable for b in usable if (a[2], b[2]) == (start, end) and a[:2] == b[:2]}
-        assert {tuple(facts[each] for each in path) for _, path in links.between(start, end)} == expected
+        assert {
+            tuple(facts[each] for each in path) for _, path in links.shared(links.of(start), links.of(end))
+        } == expected
 
 
 def test_a_path_through_a_hub_costs_no_more_than_any_other():
@@ -28,7 +30,7 @@ def test_a_path_through_a_hub_costs_no_more_than_any_other():
     facts = np.column_stack([np.arange(count), np.zeros(count, int), np.full(count, count)])
     links = Links.find(facts, count, np.zeros(count + 1, bool))
     tracemalloc.start()
-    found = links.between(5, count - 1)
+    found = links.shared(links.of(5), links.of(count - 1))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert found == [(0, (5, count - 1))]

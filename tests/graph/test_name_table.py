@@ -7,12 +7,12 @@ from sightgraph.graph.places import Places
 
 @given(st.lists(st.tuples(st.text("ab塔\n", max_size=3), st.integers(0, 5))), st.text("ab塔", max_size=3))
 def test_a_table_finds_what_a_pass_over_the_pairs_does(pairs, key):
-    table = NameTable([name for name, _ in pairs], [owner for _, owner in pairs])
+    table = NameTable.of([name for name, _ in pairs], [owner for _, owner in pairs])
     assert table.get(key) == tuple(dict.fromkeys(owner for name, owner in pairs if name == key))
 
 
 def test_the_nearest_keys_are_those_with_fewest_typos():
-    table = NameTable(["belltower", "belltowers", "drumtower", "belltower"], [0, 1, 2, 3])
+    table = NameTable.of(["belltower", "belltowers", "drumtower", "belltower"], [0, 1, 2, 3])
     assert table.nearest("beltower", 2) == (0, 3)
     assert table.nearest("xrumtower", 1) == (2,)
     assert table.nearest("pagoda", 2) == ()

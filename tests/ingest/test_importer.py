@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from sightgraph import InputError, Project, StoreError
@@ -114,7 +112,7 @@ def test_an_export_imports_as_it_was(fill, cli, write, form):
         )
         getattr(copy, f"import_{kind}")(data, mode="append")
     (places, *rest), (copied_places, *copied_rest) = everything(project), everything(copy)
-    assert [replace(each, sources={}) for each in copied_places] == [replace(each, sources={}) for each in places]
+    assert [each._replace(sources={}) for each in copied_places] == [each._replace(sources={}) for each in places]
     assert copied_rest == rest
 
 

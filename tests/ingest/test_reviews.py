@@ -5,7 +5,7 @@ import pytest
 
 from sightgraph import InputError, StoreError
 from sightgraph.core.records import ANONYMOUS
-from sightgraph.ingest.graph_build.stored import load_places
+from sightgraph.ingest.graph_build.targets import load_places
 from sightgraph.ingest.rows.reviews import read_candidates, read_users
 from sightgraph.store.database import open_store
 

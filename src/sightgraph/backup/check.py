@@ -45,13 +45,13 @@ def check(folder: Path) -> list[Finding]:
         return [Finding(FILE, fault, MEND) for fault in faults]
     with open_store(folder) as store:
         try:
-            fresh = Held(store.changes.revision(), built(store))
+            fresh = Held.of(store.changes.revision(), built(store))
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             return [Finding(FILE, f"no graph can be built from it: {error!r}", MEND)]
     findings = [Finding(CACHE, fault, "Delete it: it is built again.") for fault in _of_cache(folder, fresh)]
     names = sorted(ModelFiles(folder).stamps())
     for name in names:
-        if fault := _of_model(folder, name, fresh.revision.token, fresh.snapshot.graph):
+        if fault := _of_model(folder, name, fresh.revision.token, fresh.graph):
             fix = f"Train it again: {shell_command('train', model=name)}" if name in METHODS else "Move it elsewhere."
             findings.append(Finding(f"{MODELS}/{name}.npz", fault, fix))
     log.info("Checked the database, the graph and %s.", counted(len(names), "model"))
@@ -68,7 +68,7 @@ def _of_cache(folder: Path, fresh: Held) -> Iterator[str]:
     else:
         if not cached or cached.revision != fresh.revision:
             return
-        if differing := list(differences(fresh.snapshot.graph, cached.snapshot.graph)):
+        if differing := list(differences(fresh.graph, cached.graph)):
             yield f"it disagrees with the database on {', '.join(differing)}"
 
 

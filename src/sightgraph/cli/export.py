@@ -1,14 +1,14 @@
 """The command that takes data out."""
 
 import sys
-from contextlib import redirect_stdout
+from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
 from typer import Argument, Option
 
 from sightgraph.cli.options import Folder, Format, FormatName
-from sightgraph.cli.output import print_rows
+from sightgraph.cli.output import print_json_list, print_rows
 from sightgraph.cli.parameters import options_of
 from sightgraph.cli.terminal import note, opened
 from sightgraph.core.errors import ConfigError
@@ -53,12 +53,15 @@ def export(
             return
         if "users" in options:
             raise ConfigError(f"--no-users is for the formats of the graph, such as graphml, not for {what}.")
-        rows = [record.to_dict() for record in project.export(cast("Kind", what))]
-    if out is None:
-        print_rows(rows, form, _TABLE_COLUMNS[what])
-        return
-    with replacing(out, project.path) as file, redirect_stdout(file):
-        print_rows(rows, _BY_SUFFIX.get(out.suffix.lower(), form) if form == "table" else form, _TABLE_COLUMNS[what])
+        if out is not None and form == "table":
+            form = _BY_SUFFIX.get(out.suffix.lower(), form)
+        with ExitStack() as stack:
+            if out is not None:
+                stack.enter_context(redirect_stdout(stack.enter_context(replacing(out, project.path))))
+            if form == "json":
+                print_json_list(project.export_json(cast("Kind", what)))
+            else:
+                print_rows([each.to_dict() for each in project.export(cast("Kind", what))], form, _TABLE_COLUMNS[what])
 
 
 def _check_ending(what: str, out: Path, form: FormatName) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 from sightgraph.cli.options import FormatName
 from sightgraph.cli.terminal import harmless
+from sightgraph.core.json_text import to_json
 from sightgraph.core.spreadsheet import escape_cell
 from sightgraph.recommend.results import Recommendation, Recommendations
 
@@ -34,7 +35,7 @@ def print_object(values: Mapping[str, Any], form: FormatName) -> None:
 def print_rows(rows: Sequence[Mapping[str, Any]], form: FormatName, columns: Sequence[str]) -> None:
     """A table shows only `columns`. CSV shows every key, or `columns` if there is no row."""
     if form == "json":
-        _print_json_list(rows)
+        print_json_list(map(to_json, rows))
     elif form == "csv":
         header = list(dict.fromkeys(name for row in rows for name in row)) or list(columns)
         writer = csv.writer(sys.stdout, lineterminator="\n")
@@ -46,7 +47,8 @@ def print_rows(rows: Sequence[Mapping[str, Any]], form: FormatName, columns: Seq
 
 def print_recommendations(lines: Iterable[Recommendation], form: FormatName) -> None:
     if form == "json":
-        _print_json_list(lines.to_dicts() if isinstance(lines, Recommendations) else (each.to_dict() for each in lines))
+        rows = lines.to_dicts() if isinstance(lines, Recommendations) else (each.to_dict() for each in lines)
+        print_json_list(map(to_json, rows))
     elif form == "csv":
         # Quoting each distinct text once halves the time that a million lines take.
         cell = lru_cache(2**17)(_quoted)
@@ -78,11 +80,11 @@ def print_entry(marker: str, line: Recommendation, reasons: int) -> None:
         say(f"    {share}{_readable(reason.text)}")
 
 
-def _print_json_list(rows: Iterable[Mapping[str, Any]]) -> None:
+def print_json_list(items: Iterable[str]) -> None:
     """One item a line, written as it comes."""
     opening = "[\n"
-    for row in rows:
-        sys.stdout.write(opening + json.dumps(row, ensure_ascii=False))
+    for item in items:
+        sys.stdout.write(opening + item)
         opening = ",\n"
     sys.stdout.write("[]\n" if opening == "[\n" else "\n]\n")
 

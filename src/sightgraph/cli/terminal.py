@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from sightgraph.project import Project
 if TYPE_CHECKING:
     import rich.progress
 
+_SECONDS_BETWEEN_DRAWINGS = 0.1
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -36,6 +38,7 @@ class _Bars:
     def __init__(self) -> None:
         self._display: rich.progress.Progress | None = None
         self._tasks: dict[str, rich.progress.TaskID] = {}
+        self._drawn = 0.0
 
     def __call__(self, task: str, done: int, total: int) -> None:
         if done >= total:
@@ -48,6 +51,9 @@ class _Bars:
         if task not in self._tasks:
             self._tasks[task] = display.add_task(harmless(task))
         display.update(self._tasks[task], completed=done, total=total)
+        if time.monotonic() - self._drawn > _SECONDS_BETWEEN_DRAWINGS:
+            display.refresh()
+            self._drawn = time.monotonic()
 
     def _open(self) -> "rich.progress.Progress":
         from rich import console, progress
@@ -57,6 +63,8 @@ class _Bars:
             *(progress.TaskProgressColumn(), progress.TimeElapsedColumn()),
             console=console.Console(stderr=True),
             transient=True,
+            # With a thread to draw the bars, the work could not be shared among processes.
+            auto_refresh=False,
             redirect_stdout=False,
         )
         self._display.start()

@@ -38,6 +38,7 @@ class _Table(NamedTuple):
     endings: tuple[str, ...]
 
 
+@lru_cache(maxsize=1 << 12)
 def word_key(label: str) -> str:
     """A key under which case, plurals, accents and Chinese script make no difference."""
     if not _SPELT.search(label):

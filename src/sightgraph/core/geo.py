@@ -26,7 +26,7 @@ def haversine_km(origin: tuple[float, float], coords: Floats) -> Floats:
 
 def flat_km(one: Sequence[float], other: Sequence[float]) -> float:
     """Between two positions on a flat map: good within a region, and much quicker than the great circle."""
-    across = (one[1] - other[1]) * math.cos(math.radians(one[0] + other[0]) / 2)
+    across = math.remainder(one[1] - other[1], 360) * math.cos(math.radians(one[0] + other[0]) / 2)
     return KM_PER_DEGREE * math.hypot(one[0] - other[0], across)
 
 
@@ -76,7 +76,7 @@ def _gcj02_offset(latitude: float, longitude: float) -> tuple[float, float]:
     """Degrees north and east that GCJ-02 adds: a polynomial and some waves, in metres on the ellipsoid."""
 
     def waves(value: float, *terms: tuple[float, float]) -> float:
-        return sum(height * math.sin(math.pi * value * rate) for height, rate in terms) * 2 / 3
+        return sum([height * math.sin(math.pi * value * rate) for height, rate in terms]) * 2 / 3
 
     x, y = longitude - 105, latitude - 35
     shared = 0.1 * x * y + waves(x, (20, 6), (20, 2))

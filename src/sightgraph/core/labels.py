@@ -10,7 +10,7 @@ from sightgraph.core.names import fold
 _LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")
 
 
-@lru_cache(maxsize=1 << 10)
+@lru_cache(maxsize=1 << 12)
 def label_key(text: str) -> str:
     """A key under which case, Chinese script and the accents of Latin letters make no difference."""
     key = fold(text)

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
 from datetime import UTC, datetime
-from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 Kind = Literal["attractions", "reviews", "events", "triples"]
@@ -33,8 +31,7 @@ INFERRED = "inferred from"
 """How the source of a value starts if nobody stated it. What it rests on follows."""
 
 
-@dataclass(frozen=True, slots=True)
-class Attraction:
+class Attraction(NamedTuple):
     """A place, as one source gives it or as all its sources together do.
 
     `extra` holds the user's other columns, `original` the text of each cell that cleaning changed or
@@ -95,9 +92,9 @@ class Attraction:
     prominence: float | None = None
     aliases: tuple[str, ...] = ()
     parts: tuple[str, ...] = ()
-    extra: Mapping[str, str] = field(default_factory=dict)
-    original: Mapping[str, str] = field(default_factory=dict)
-    sources: Mapping[str, str] = field(default_factory=dict)
+    extra: Mapping[str, str] = {}
+    original: Mapping[str, str] = {}
+    sources: Mapping[str, str] = {}
 
     @property
     def name(self) -> str:
@@ -106,7 +103,7 @@ class Attraction:
     @property
     def unread(self) -> dict[str, str]:
         """The text of each unknown field that says something. A 0 for "no score" does not."""
-        texts = ((name, text) for name, text in self.original.items() if name in _ATTRACTION_FIELDS)
+        texts = ((name, text) for name, text in self.original.items() if name in _POSITIONS)
         return {name: text for name, text in texts if getattr(self, name) in (None, ()) and text.strip("0.,-— ")}
 
     @property
@@ -120,30 +117,29 @@ class Attraction:
         return {name for name, source in self.sources.items() if source.startswith(INFERRED)}
 
     def having(self, values: Mapping[str, Any]) -> "Attraction":
-        """A copy with these values. It takes half the time of `dataclasses.replace`, which tells in a catalogue."""
-        row = list(_all_values(self))
+        """A copy with these values. It takes a third of the time of `_replace`, which tells in a catalogue."""
+        row = list(self)
         for name, value in values.items():
             row[_POSITIONS[name]] = value
-        return Attraction(*row)
+        return tuple.__new__(Attraction, row)
 
     def known(self) -> dict[str, Any]:
         """The fields that hold something, by name."""
-        values = zip(_ATTRACTION_FIELDS, _all_values(self), strict=True)
+        values = zip(self._fields, self, strict=True)
         return {name: value for name, value in values if value is not None and (value or value == 0)}
 
     def to_dict(self) -> dict[str, Any]:
         """The shape of `show`: the input columns by their names, then `original` and `sources`."""
-        row: dict[str, Any] = {"id": self.id, "name": self.name}
-        row.update(zip(_ATTRACTION_FIELDS[1:-3], _all_values(self)[1:-3], strict=True))
-        for name in _LISTS:
+        row: dict[str, Any] = dict(zip(_SHOWN_FIRST, (self.id, self.names[0], *self[1:-3]), strict=True))
+        for name in LIST_FIELDS:
             row[name] = list(row[name])
         return _with_extra(row, self.extra, original=dict(self.original), sources=dict(self.sources))
 
 
-_ATTRACTION_FIELDS = tuple(each.name for each in fields(Attraction))
-_LISTS = ("names", *(each.name for each in fields(Attraction) if each.default == ()))
-_POSITIONS = {name: at for at, name in enumerate(_ATTRACTION_FIELDS)}
-_all_values = attrgetter(*_ATTRACTION_FIELDS)
+BLANK = Attraction("", ())
+LIST_FIELDS = ("names", *(name for name, default in Attraction._field_defaults.items() if default == ()))
+_SHOWN_FIRST = ("id", "name", *Attraction._fields[1:-3])
+_POSITIONS = {name: at for at, name in enumerate(Attraction._fields)}
 
 
 class Review(NamedTuple):

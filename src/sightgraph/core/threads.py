@@ -3,12 +3,12 @@
 Steps are short and none starts after the caller has stopped, so Ctrl-C ends training promptly.
 """
 
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
 from itertools import chain, islice
 from threading import Lock
 from typing import TypeVar
@@ -116,11 +116,18 @@ class _SerialBlas:
     def __init__(self) -> None:
         self._lock, self._users = Lock(), 0
         self._before: list[int] = []
+        self._libraries: list[LibController] = []
+        self._has_scipy: bool | None = None
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
+        """Enter it after importing a part of SciPy that has a BLAS of its own, since only loaded ones are found."""
         with self._lock:
-            if not self._users:
+            if self._has_scipy != (has_scipy := "scipy.linalg" in sys.modules):
+                self._set(self._before)
+                self._libraries, self._before = ThreadpoolController().select(user_api="blas").lib_controllers, []
+                self._has_scipy = has_scipy
+            if not self._before:
                 self._before = [each.get_num_threads() for each in self._libraries]
                 self._set([1] * len(self._before))
             self._users += 1
@@ -131,21 +138,15 @@ class _SerialBlas:
                 self._users -= 1
                 if not self._users:
                     self._set(self._before)
+                    self._before = []
 
     def _set(self, counts: list[int]) -> None:
-        for library, count in zip(self._libraries, counts, strict=True):
+        for library, count in zip(self._libraries, counts, strict=False):
             # For OpenBLAS, threadpoolctl obeys only the first thread that asks it. Our lock orders the calls instead.
             release = getattr(library, "clear_controlling_thread", lambda force: None)
             release(force=True)
             library.set_num_threads(count)
             release(force=False)
-
-    @cached_property
-    def _libraries(self) -> list[LibController]:
-        # SciPy brings a BLAS of its own, and only loaded libraries are found.
-        import scipy.linalg  # noqa: F401
-
-        return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 serial_blas = _SerialBlas()

@@ -2,10 +2,12 @@
 
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,12 +22,22 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+class _QuickCache(FunctionCache):
+    """Numba's own loads all its compiler first, which takes a fifth of a second. Our machine code needs none of it."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)  # type: ignore[no-untyped-call]
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk where that is possible."""
     try:
         # Numba's cache watches only the kernel's own file, but it files entries by name.
         function.__qualname__ += f"_{_shared_source_checksum():08x}"
-        return cast(Function, njit(cache=True, **_OPTIONS)(function))
+        compiled = njit(**_OPTIONS)(function)
+        compiled._cache = _QuickCache(function)  # type: ignore[no-untyped-call]
+        return cast(Function, compiled)
     except (OSError, RuntimeError):
         # Neither the package folder nor the user's cache folder can be written.
         return cast(Function, njit(**_OPTIONS)(function))
@@ -37,6 +49,7 @@ def inline(function: Function) -> Function:
     return cast(Function, njit(**options)(function))
 
 
+@cache
 def _shared_source_checksum() -> int:
     here = Path(__file__)
     return zlib.crc32(here.read_bytes() + here.with_name("_simd.py").read_bytes())

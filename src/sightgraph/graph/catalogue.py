@@ -24,7 +24,7 @@ class AttractionColumns:
     `main_kinds` are built-in categories, by their English names. `is_sight`, `indoor`, `for_children` and `evening`
     are 1, 0 or NaN. Bit m - 1 of `best_months` is set if month m is one. Attractions that share one of the
     `twin_groups` seem to be one place, which a source lists more than once. `published` has the heading and a value
-    of each published column, as JSON.
+    of each published column, as JSON. `coverage` is (n, 3): a bit for each field that is known, inferred and unread.
     """
 
     other_ids: Lists[Texts]
@@ -50,6 +50,7 @@ class AttractionColumns:
     best_months: Indices
     words: Lists[NDArray[Any]]
     text_keys: Indices
+    coverage: Indices
 
 
 @dataclass(frozen=True)

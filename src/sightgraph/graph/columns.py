@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import json
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import chain, pairwise
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar, overload
 
 import numpy as np
+import pydantic_core
 from numpy.typing import NDArray
 
 from sightgraph.core.arrays import Indices
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
+
+_MANY = 200
 
 
 class _Column(Sequence[Item]):
@@ -63,6 +65,9 @@ class Texts(_Column[str]):
         return len(self.offsets) - 1
 
     def __iter__(self) -> Iterator[str]:
+        # One call decodes them all, if a NUL can part them.
+        if len(self) > _MANY and self.utf8.all():
+            return iter(np.insert(self.utf8, self.offsets[1:-1], 0).tobytes().decode().split("\0"))
         utf8 = self.utf8.tobytes()
         return iter([utf8[start:end].decode() for start, end in pairwise(self.offsets.tolist())])
 
@@ -187,6 +192,15 @@ def joined(first: Any, second: Any) -> Any:
     return np.concatenate([first, second]) if isinstance(first, np.ndarray) else first + second
 
 
+def stacked(tables: Iterable[Table]) -> Table:
+    """Dataclasses of columns, one below the other."""
+    first, *rest = tables
+    names = (each.name for each in fields(first))
+    return replace(
+        first, **{name: reduce(joined, (getattr(each, name) for each in rest), getattr(first, name)) for name in names}
+    )
+
+
 def equal(first: Any, second: Any) -> bool:
     """For columns, arrays and plain values alike. NaN equals NaN."""
     if first is second:
@@ -235,10 +249,6 @@ def _chained(first: Indices, second: Indices) -> Indices:
     return np.concatenate([first, first[-1] + second[1:]])
 
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-"""How a column of texts holds lists and records."""
-
-
 def from_json(encoded: Iterable[str]) -> list[Any]:
-    """All in one call, which is several times as fast."""
-    return list(json.loads(f"[{','.join(encoded)}]"))
+    """Of a column of texts that hold lists or records. All in one call, which is several times as fast."""
+    return list(pydantic_core.from_json(f"[{','.join(encoded)}]"))

@@ -13,6 +13,7 @@ from sightgraph.core.records import Triple
 from sightgraph.graph.catalogue import Catalogue
 from sightgraph.graph.columns import Coded, Texts, equal
 from sightgraph.graph.comment_facts import with_claims, without_reviews
+from sightgraph.graph.indexes import Indexes, built_afresh
 from sightgraph.graph.interactions import Interactions
 from sightgraph.graph.links import Links
 from sightgraph.graph.ontology import (
@@ -59,6 +60,14 @@ class Graph(Catalogue, Interactions):
         """What is sent to a cluster's workers. The cached values are large, and quicker to work out again."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
+    @cached_property
+    def indexes(self) -> Indexes:
+        return built_afresh
+
+    def use_indexes(self, indexes: Indexes) -> None:
+        """A copy of the graph with other values does not get them."""
+        vars(self)["indexes"] = indexes
+
     def inherit(self, earlier: "Graph") -> None:
         """Take over those of an earlier graph's indexes that are made from what has not changed."""
         for name, sources in _SOURCES.items():
@@ -78,16 +87,21 @@ class Graph(Catalogue, Interactions):
 
     @cached_property
     def places(self) -> Places:
+        names = self.labels.take(np.arange(self.attraction_count))
+        return Places(
+            *(self.attraction_ids, names, self.cities, self.other_id_indices, self.renown, self.aliases, self.wholes),
+            indexes=self.indexes,
+        )
+
+    @cached_property
+    def cities(self) -> Coded:
+        """The label of each attraction's city."""
         count, (heads, _, tails) = self.attraction_count, self.facts_of(self.city_kind).T
         attractions, first = np.unique(heads[heads < count], return_index=True)
         cities, codes = np.unique(tails[first], return_inverse=True)
         city_codes = np.full(count, -1, np.int32)
         city_codes[attractions] = codes
-        city_names = Coded(city_codes, Texts.of(self.labels[city][0] for city in cities.tolist()))
-        names = self.labels.take(np.arange(count))
-        return Places(
-            self.attraction_ids, names, city_names, self.other_id_indices, self.renown, self.aliases, self.wholes
-        )
+        return Coded(city_codes, Texts.of(self.labels[city][0] for city in cities.tolist()))
 
     @cached_property
     def renown(self) -> Floats:
@@ -105,7 +119,8 @@ class Graph(Catalogue, Interactions):
 
     @cached_property
     def links(self) -> Links:
-        return Links.find(self.facts, self.attraction_count, hidden=self.of_kind(USER) | self.of_kind(GRADE))
+        hidden = self.of_kind(USER) | self.of_kind(GRADE)
+        return self.indexes("links", lambda: Links.find(self.facts, self.attraction_count, hidden))
 
     @cached_property
     def link_weights(self) -> Floats:
@@ -127,6 +142,10 @@ class Graph(Catalogue, Interactions):
     @cached_property
     def like_counts(self) -> Indices:
         return np.bincount(self.visits.attractions[self.visits.liked], minlength=self.attraction_count)
+
+    @cached_property
+    def like_total(self) -> int:
+        return int(self.like_counts.sum())
 
     def called(self, kind: str, label: str) -> list[int]:
         """The entities of a kind that go by this name, in any spelling."""

@@ -1,6 +1,7 @@
 """The short paths between attractions, indexed so that no search ever walks a hub."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -54,12 +55,16 @@ class Links:
 
     def of(self, attraction: int) -> dict[int, int]:
         """The attraction's links, each with the fact behind it."""
-        members = self.members
-        span = slice(members.indptr[attraction], members.indptr[attraction + 1])
-        return dict(zip(members.indices[span].tolist(), (members.data[span] - 1).tolist(), strict=True))
+        (offsets, links, facts), _ = self._views
+        span = slice(offsets[attraction], offsets[attraction + 1])
+        return {link: fact - 1 for link, fact in zip(links[span], facts[span], strict=True)}
 
-    def between(self, start: int, end: int) -> list[tuple[int, tuple[int, ...]]]:
-        """Each shared link, rarest first, with the one or two facts that lead from start to end."""
-        ours, theirs = self.of(start), self.of(end)
-        shared = sorted(sorted(ours.keys() & theirs.keys()), key=self.sizes.item)
+    def shared(self, ours: dict[int, int], theirs: dict[int, int]) -> list[tuple[int, tuple[int, ...]]]:
+        """Of two attractions' links, each shared one, rarest first, with the one or two facts that join them."""
+        shared = sorted(sorted(ours.keys() & theirs.keys()), key=self._views[1].__getitem__)
         return [(link, (ours[link],) if ours[link] == theirs[link] else (ours[link], theirs[link])) for link in shared]
+
+    @cached_property
+    def _views(self) -> tuple[list[memoryview], memoryview]:
+        """Several times faster to index than the arrays."""
+        return [each.data for each in (self.members.indptr, self.members.indices, self.members.data)], self.sizes.data

@@ -1,7 +1,8 @@
 """The forms in which running text may name an attraction: without its article, brackets, city or ending."""
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -21,14 +22,24 @@ class NameForms:
     """
 
     def __init__(self, graph: Graph) -> None:
-        self._graph, self._area_keys = graph, _area_keys(graph)
+        self._graph = graph
         self.articles, self._links, self.designations = map(_grammar_keys, ("articles", "city_links", "designations"))
-        self.whole = _table(self._forms, range(graph.attraction_count))
+        self.whole, self.plain, self.short = graph.indexes("name-forms", self._tables).values()
+
+    @cached_property
+    def _area_keys(self) -> list[frozenset[str]]:
+        return _area_keys(self._graph)
+
+    def _tables(self) -> dict[str, NameTable]:
+        graph, designations, endings = self._graph, self.designations, _grammar_keys("name_endings")
+        every = list(map(self._forms, map(operator.add, graph.labels, graph.aliases), self._area_keys))
         # Only the well known go by a name without its ending: 天坛, but not 儿童 for any 儿童公园.
-        forms = {place: self._forms(place) for place in np.flatnonzero(well_known(graph)).tolist()}
-        designations, endings = self.designations, _grammar_keys("name_endings")
-        self.plain = _table(lambda place: _without(forms[place], designations, designations), forms)
-        self.short = _table(lambda place: _without(forms[place], designations, designations + endings), forms)
+        known = np.flatnonzero(well_known(graph)).tolist()
+        return {
+            "whole": _table(every.__getitem__, range(graph.attraction_count)),
+            "plain": _table(lambda place: _without(every[place], designations, designations), known),
+            "short": _table(lambda place: _without(every[place], designations, designations + endings), known),
+        }
 
     def namesakes(self, key: str, places: Sequence[int]) -> list[int]:
         """A name that lacks its city is shared in any language: Xi'an's Bell Tower is a 钟楼, as Beijing's is."""
@@ -39,10 +50,10 @@ class NameForms:
             found += [other for name in bare for other in self.whole.get(name)] if key in bare else []
         return found
 
-    def _forms(self, place: int) -> set[str]:
-        """The keys of its names, also without brackets, an article or its city."""
+    def _forms(self, names: list[str], areas: frozenset[str]) -> list[str]:
+        """The keys of a place's names, also without brackets, an article or its city."""
         forms = set()
-        for name in *self._graph.labels[place], *self._graph.aliases[place]:
+        for name in names:
             pieces = BRACKET.split(name)
             key = key_of("".join(pieces[::2]))
             forms.add(key)
@@ -50,27 +61,27 @@ class NameForms:
                 forms.update(map(key_of, (name, *pieces[1::2])))
             if key_of(name.partition(" ")[0]) in self.articles:
                 forms.add(key_of(name.partition(" ")[2]))
-            for city in self._area_keys[place]:
+            for city in areas:
                 if key.startswith(city):
                     forms.add(key.removeprefix(city))
                 elif key.endswith(city):
                     forms.update(key.removesuffix(link + city) for link in self._links)
-        return {key for key in forms if len(key) >= 2 and not key.isdigit() and key not in self.designations}
+        return [key for key in forms if len(key) >= 2 and not key.isdigit() and key not in self.designations]
 
 
-def _without(forms: set[str], beginnings: Sequence[str], endings: Sequence[str]) -> set[str]:
+def _without(forms: list[str], beginnings: Sequence[str], endings: Sequence[str]) -> set[str]:
     shorter = {key.removesuffix(each) for key in forms if key.endswith(tuple(endings)) for each in endings}
     shorter |= {key.removeprefix(each) for key in forms if key.startswith(tuple(beginnings)) for each in beginnings}
-    return {key for key in shorter - forms if len(key) >= (5 if key.isascii() else 2)}
+    return {key for key in shorter.difference(forms) if len(key) >= (5 if key.isascii() else 2)}
 
 
-def _table(keys_of: Callable[[int], set[str]], places: Iterable[int]) -> NameTable:
+def _table(keys_of: Callable[[int], Iterable[str]], places: Iterable[int]) -> NameTable:
     keys: list[str] = []
     owners: list[int] = []
     for place in places:
         keys += (own := sorted(keys_of(place)))
         owners += [place] * len(own)
-    return NameTable(keys, owners)
+    return NameTable.of(keys, owners)
 
 
 def _grammar_keys(name: str) -> tuple[str, ...]:

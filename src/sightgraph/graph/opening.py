@@ -67,7 +67,7 @@ def closed_by(graph: Graph, day: date) -> Flags:
 def _last_days(graph: Graph) -> Indices:
     """As ordinals."""
     last_days = [*(last_day(hours) or date.max for hours in graph.hours.distinct), date.max]
-    return np.where(graph.closed, 0, np.array([day.toordinal() for day in last_days])[graph.hours.codes])
+    return np.where(graph.closed, 0, np.array([day.toordinal() for day in last_days], np.int32)[graph.hours.codes])
 
 
 def zone_of_city(graph: Graph, city: str | None) -> str | None:

@@ -11,6 +11,7 @@ from sightgraph.core.areas import area_key
 from sightgraph.core.arrays import Flags, Floats
 from sightgraph.core.errors import NotFoundError
 from sightgraph.core.names import clean, fold
+from sightgraph.graph.indexes import Indexes, built_afresh
 from sightgraph.graph.name_table import NameTable
 from sightgraph.graph.search import How, NameSearch, flattened
 from sightgraph.graph.wholes import Wholes
@@ -44,10 +45,11 @@ class Places:
         fame: Sequence[float] | Floats = (),
         aliases: Sequence[Sequence[str]] = (),
         wholes: Wholes | None = None,
+        indexes: Indexes = built_afresh,
     ) -> None:
         self.ids, self.cities, self._names, self._other_ids = ids, cities, names, other_ids
         self._fame = np.asarray(fame, float) if len(fame) else np.zeros(len(ids))
-        self._search = NameSearch(names, cities, self._fame, aliases, wholes)
+        self._search, self._indexes = NameSearch(names, cities, self._fame, aliases, wholes, indexes), indexes
 
     @cached_property
     def by_id(self) -> dict[str, int]:
@@ -57,8 +59,11 @@ class Places:
 
     @cached_property
     def _by_name(self) -> NameTable:
-        names, attractions = flattened(self._names)
-        return NameTable(list(map(fold, names)), attractions)
+        def build() -> NameTable:
+            names, attractions = flattened(self._names)
+            return NameTable.of(list(map(fold, names)), attractions)
+
+        return self._indexes("names", build)
 
     def named(self, name: str) -> list[int]:
         if found := self._by_name.get(key := fold(name)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from typing import Literal, NamedTuple
 
@@ -11,7 +12,8 @@ from sightgraph.core.areas import area_key
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.categories import is_kind_word
 from sightgraph.core.chinese import HAN
-from sightgraph.graph.spelling import TYPO_COST, UNSPACED, Hits, Integers, Spellings, folded
+from sightgraph.graph.indexes import Indexes, built_afresh
+from sightgraph.graph.spelling import TYPO_COST, UNSPACED, Hits, Integers, Spellings, folded, key_of
 from sightgraph.graph.wholes import Wholes
 
 How = Literal["exact", "part", "pinyin", "typo", "meaning"]
@@ -54,7 +56,8 @@ class _Found(NamedTuple):
         return _Found._make(column[places] for column in self)
 
 
-class _Rows(NamedTuple):
+@dataclass(frozen=True)
+class SpeltNames:
     """Every spelling: a name, the name without its article or brackets, or a bracket's text.
 
     It comes from the `name`-th name of `attraction`.
@@ -76,7 +79,9 @@ class NameSearch:
         fame: Sequence[float] | Floats,
         aliases: Sequence[Sequence[str]] = (),
         wholes: Wholes | None = None,
+        indexes: Indexes = built_afresh,
     ) -> None:
+        self._indexes = indexes
         self._names, self._cities, self._fame, self._aliases, self._wholes = names, cities, fame, aliases, wholes
 
     def search(self, text: str, limit: int, allowed: Flags | None = None) -> list[Match]:
@@ -86,7 +91,7 @@ class NameSearch:
             return []
         readings = [(words, None), *self._with_city(words)]
         found = self._read(readings, loosely=False)
-        if len(np.unique(self._rows.attraction[found.rows])) < _FEW and not self._is_whole(found).any():
+        if not self._is_whole(found).any() and len(np.unique(self._rows.attraction[found.rows])) < _FEW:
             guessed = self._read(readings, loosely=True)
             doubt = 0.75 if len(found.rows) else 1
             found = _stacked([found, guessed._replace(quality=doubt * guessed.quality)])
@@ -101,8 +106,9 @@ class NameSearch:
         So if the text is a small piece of a part's name, and shares a word with its whole's, it means the whole.
         """
         rows = self._rows
-        pieces = found.rows[2 * found.letters <= rows.spellings.lengths[found.rows]]
-        if self._wholes is None or len(words) < 2 or not len(pieces):
+        if self._wholes is None or len(words) < 2:
+            return
+        if not len(pieces := found.rows[2 * found.letters <= rows.spellings.lengths[found.rows]]):
             return
         wholes = self._wholes.direct[rows.attraction[pieces]]
         for word in sorted(set(words) - SMALL_WORDS):
@@ -115,9 +121,8 @@ class NameSearch:
         for words, cities in readings:
             found = _stacked([find("".join(words)), *self._in_any_order(words, find, loosely=loosely)])
             if cities is not None:
-                found = found.at(
-                    np.flatnonzero(np.isin(self._city_index[1][self._rows.attraction[found.rows]], cities))
-                )
+                own = self._city_index[1][self._rows.attraction[found.rows]]
+                found = found.at(np.flatnonzero((own[:, None] == cities).any(axis=1)))
             parts.append(found)
         return _stacked(parts)
 
@@ -143,12 +148,14 @@ class NameSearch:
                     yield found._replace(quality=0.7 * found.quality, how=np.maximum(found.how, _PART))
 
     def _strictly(self, spellings: Spellings, text: str) -> _Found:
-        written = spellings.written(text)
-        finished = spellings.breaks[written.end]
-        # One or two letters begin too many words to mean any of them.
-        quality = np.where(finished, 1.0, 0.8 * (len(text) > 2))
-        spoken = spellings.spoken(text)
-        return _stacked([_found(spellings, written, quality, _EXACT), _found(spellings, spoken, 0.98, _PINYIN)])
+        parts = []
+        if len((written := spellings.written(text)).start):
+            # One or two letters begin too many words to mean any of them.
+            quality = np.where(spellings.breaks[written.end], 1.0, 0.8 * (len(text) > 2))
+            parts.append(_found(spellings, written, quality, _EXACT))
+        if len((spoken := spellings.spoken(text)).start):
+            parts.append(_found(spellings, spoken, 0.98, _PINYIN))
+        return _stacked(parts)
 
     def _loosely(self, spellings: Spellings, text: str) -> _Found:
         chinese = bool(HAN.search(text))
@@ -175,14 +182,18 @@ class NameSearch:
         splits = [(words[:cut], words[cut:]) for cut in range(1, len(words))]
         if len(words) == 1:
             splits = [([words[0][:cut]], [words[0][cut:]]) for cut in range(2, min(len(words[0]) - 1, _MOST_WORDS))]
-        spellings = self._city_index[0]
         for head, tail in splits:
             for city, rest in ((head, tail), (tail, head)):
-                key = area_key(" ".join(city))
-                found = self._strictly(spellings, key)
-                cities = found.rows[found.letters == spellings.lengths[found.rows]]
-                if len(cities):
+                if len(cities := self._cities_called(" ".join(city))):
                     yield [word for word in rest if word != "in"] or rest, cities
+
+    def _cities_called(self, text: str) -> Integers:
+        spellings, key = self._city_index[0], area_key(text)
+        # Unlike pinyin, Chinese characters can mean a city only as they stand.
+        if all(map(HAN.match, key)) and key not in self._city_keys:
+            return _NOTHING.rows
+        found = self._strictly(spellings, key)
+        return np.asarray(found.rows[found.letters == spellings.lengths[found.rows]])
 
     def _is_whole(self, found: _Found) -> Flags:
         return found.letters >= self._rows.spellings.lengths[found.rows]
@@ -214,7 +225,10 @@ class NameSearch:
         ]
 
     @cached_property
-    def _rows(self) -> _Rows:
+    def _rows(self) -> SpeltNames:
+        return self._indexes("spellings", self._spelt)
+
+    def _spelt(self) -> SpeltNames:
         (names, owners), (aliases, alias_owners) = flattened(self._names), flattened(self._aliases)
         weight = np.concatenate([np.ones(len(names)), np.full(len(aliases), _ALIAS)])
         order = np.argsort(owners := np.concatenate([owners, alias_owners]), kind="stable")
@@ -235,14 +249,18 @@ class NameSearch:
         weight = np.concatenate([weight, weights])
         attraction = owners[name_of]
         first_name = np.searchsorted(owners, attraction)
-        return _Rows(Spellings(names + parts), (name_of - first_name).astype(np.int32), attraction, weight)
+        return SpeltNames(Spellings.of(names + parts), (name_of - first_name).astype(np.int32), attraction, weight)
 
     @cached_property
     def _city_index(self) -> tuple[Spellings, Integers]:
         """The distinct cities, and each attraction's place among them."""
         places: dict[str | None, int] = {}
         place_of = np.fromiter((places.setdefault(city, len(places)) for city in self._cities), np.intp)
-        return Spellings([area_key(city or "") for city in places]), place_of
+        return Spellings.of([area_key(city or "") for city in places]), place_of
+
+    @cached_property
+    def _city_keys(self) -> set[str]:
+        return {key_of(area_key(city or "")) for city in set(self._cities)}
 
     @cached_property
     def _renown(self) -> Floats:
@@ -275,6 +293,8 @@ def _found(spellings: Spellings, hits: Hits, quality: Floats | float, how: int) 
 
 
 def _stacked(parts: list[_Found]) -> _Found:
+    if len(parts := [each for each in parts if len(each.rows)]) < 2:
+        return parts[0] if parts else _NOTHING
     return _Found(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -70,33 +71,49 @@ def key_of(text: str) -> str:
     return text.translate(_KEYS)
 
 
+@dataclass(frozen=True)
 class Spellings:
-    """The letters of many names. `lengths` counts each name's, and `breaks` marks where words start and end."""
+    """The `letters` of many names, as `codes`, between `fences`. `folds` has what each character was folded to.
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self._folds, self._codes, spaced = _encoded(names)
-        is_break = np.array([code < 2 or bool(UNSPACED.match(letter)) for letter, code in self._codes.items()])[spaced]
+    `lengths` counts each name's letters, and `breaks` marks where words start and end. `starts` are the starts of
+    words, grouped by their first letter, and `first` says where each letter's group begins.
+    """
+
+    folds: dict[str, str]
+    codes: dict[str, int]
+    letters: Indices
+    breaks: Flags
+    fences: Integers
+    lengths: Indices
+    starts: Indices
+    first: Integers
+
+    @classmethod
+    def of(cls, names: Sequence[str]) -> "Spellings":
+        folds, codes, spaced = _encoded(names)
+        is_break = np.array([code < 2 or bool(UNSPACED.match(letter)) for letter, code in codes.items()])[spaced]
         is_break[1:] |= is_break[:-1].copy()
         is_letter = spaced != 1
-        self._letters, self.breaks = spaced[is_letter], is_break[is_letter]
-        self._fences = np.flatnonzero(self._letters == 0)
-        self.lengths = (np.diff(self._fences)[: len(names)] - 1).astype(np.int32)
-        # The starts of words, grouped by their first letter, and where each letter's group begins.
-        starts = np.flatnonzero(self.breaks & (self._letters != 0)).astype(np.int32)
-        self._starts = starts[np.argsort(self._letters[starts], kind="stable")]
-        self._first = np.append(0, np.cumsum(np.bincount(self._letters[starts], minlength=len(self._codes))))
+        letters, breaks = spaced[is_letter], is_break[is_letter]
+        fences = np.flatnonzero(letters == 0)
+        lengths = (np.diff(fences)[: len(names)] - 1).astype(np.int32)
+        starts = np.flatnonzero(breaks & (letters != 0)).astype(np.int32)
+        first = np.append(0, np.cumsum(np.bincount(letters[starts], minlength=len(codes))))
+        by_letter = starts[np.argsort(letters[starts], kind="stable")]
+        return cls(folds, codes, letters, breaks, fences, lengths, by_letter, first)
 
     def names_at(self, positions: Integers) -> Integers:
-        return np.searchsorted(self._fences, positions) - 1
+        return np.searchsorted(self.fences, positions) - 1
 
     def written(self, text: str, *, within_words: bool = False) -> Hits:
         """The folded text letter for letter, from the start of a word unless `within_words`."""
-        codes = [self._codes.get(letter, -1) for letter in text]
+        codes = [self.codes.get(letter, -1) for letter in text]
         if -1 in codes:
             return _NO_HITS
-        start = np.flatnonzero(self._letters == codes[0]) if within_words else self._words_starting(codes[:1])
+        start = np.flatnonzero(self.letters == codes[0]) if within_words else self._words_starting(codes[:1])
         for offset, code in enumerate(codes[1:], 1):
-            start = start[self._letters[start + offset] == code]
+            if not len(start := start.compress(self.letters.take(start + offset) == code)):
+                return _NO_HITS
         return Hits(start, start + len(text), np.zeros(len(start), np.float32))
 
     def spoken(self, text: str, *, typo: bool = False) -> Hits:
@@ -114,7 +131,7 @@ class Spellings:
                 costs = self._sounding(text[at:end], typo=may_mistype, first=not at)
                 if costs is not None:
                     before = hits if at else _at(self._words_starting(np.flatnonzero(np.isfinite(costs)).tolist()))
-                    after = Hits(before.start, before.end + 1, before.cost + costs[self._letters[before.end]])
+                    after = Hits(before.start, before.end + 1, before.cost + costs[self.letters[before.end]])
                     tone = text[end : end + 1] in tuple("12345")
                     reached[end + tone].append(_kept(after, after.cost < 2 * TYPO_COST))
         hits = _joined(reached[len(text)])
@@ -124,12 +141,12 @@ class Spellings:
 
     def mistyped(self, text: str, typos: int) -> Hits:
         """Whole words that are the text but for some letters wrong, missing, extra or swapped, or one homophone."""
-        codes = [self._codes.get(letter, -1) for letter in text]
+        codes = [self.codes.get(letter, -1) for letter in text]
         alike = [self._homophones(letter) for letter in text]
         # One of the first two letters is right, in one of the first two places.
-        near = np.flatnonzero((self._letters == codes[0]) | (self._letters == codes[1]))
+        near = np.flatnonzero((self.letters == codes[0]) | (self.letters == codes[1]))
         start = np.concatenate([near, near - 1])
-        start = start[self.breaks[start] & (self._letters[start] != 0)]
+        start = start[self.breaks[start] & (self.letters[start] != 0)]
         reached: dict[int, list[Hits]] = defaultdict(list, {0: [_at(start)]})
         for at in range(len(text)):
             # A second typo so early would leave most words as candidates.
@@ -138,7 +155,7 @@ class Spellings:
             for step, moved in self._moves(hits, codes[at : at + 2], alike[at], max(allowed, HOMOPHONE_COST)):
                 reached[at + step].append(moved)
         hits = _joined(reached[len(text)])
-        short = _kept(hits, (hits.cost + TYPO_COST <= typos * TYPO_COST) & (self._letters[hits.end] != 0))
+        short = _kept(hits, (hits.cost + TYPO_COST <= typos * TYPO_COST) & (self.letters[hits.end] != 0))
         hits = _joined([hits, Hits(short.start, short.end + 1, short.cost + TYPO_COST)])
         return _kept(hits, self.breaks[hits.end] & (hits.end > hits.start))
 
@@ -149,12 +166,12 @@ class Spellings:
             some = _kept(some, where)
             return Hits(some.start, some.end + letters, some.cost + cost)
 
-        here = self._letters[hits.end]
+        here = self.letters[hits.end]
         yield 1, moved(hits, here == codes[0], 1, 0)
         if alike is not None:
             yield 1, moved(hits, np.isfinite(alike[here]) & (hits.cost <= allowed - HOMOPHONE_COST), 1, HOMOPHONE_COST)
         hits = _kept(hits, (hits.cost + TYPO_COST <= allowed) & (here != codes[0]))
-        here, following = self._letters[hits.end], self._letters[hits.end + 1]
+        here, following = self.letters[hits.end], self.letters[hits.end + 1]
         yield 1, Hits(hits.start, hits.end, hits.cost + TYPO_COST)
         yield 1, moved(hits, here != 0, 1, TYPO_COST)
         skipped = (here != 0) & (following == codes[0])
@@ -163,21 +180,21 @@ class Spellings:
             yield 2, moved(hits, skipped & (here == codes[1]), 2, TYPO_COST)
 
     def _words_starting(self, codes: list[int]) -> Integers:
-        groups = [self._starts[self._first[code] : self._first[code + 1]] for code in codes]
+        groups = [self.starts[self.first[code] : self.first[code + 1]] for code in codes]
         return np.concatenate(groups, dtype=np.intp)
 
     @cached_property
     def _has_chinese(self) -> bool:
-        return any(map(HAN.match, self._codes))
+        return any(map(HAN.match, self.codes))
 
     @cached_property
     def _syllables(self) -> dict[str, dict[int, float]]:
         """The letters that each syllable may stand for, with the cost of reading them so."""
         syllables: dict[str, dict[int, float]] = defaultdict(dict)
-        for character, fold in self._folds.items():
+        for character, fold in self.folds.items():
             if HAN.match(character):
                 for rank, syllable in enumerate(readings(character)):
-                    code, cost = self._codes[fold[0]], _RARE_READING * (rank > 0)
+                    code, cost = self.codes[fold[0]], _RARE_READING * (rank > 0)
                     syllables[syllable][code] = min(cost, syllables[syllable].get(code, cost))
         return dict(syllables)
 
@@ -199,7 +216,7 @@ class Spellings:
         known = syllables.keys() & self._syllables.keys()
         if not known:
             return None
-        costs = np.full(len(self._codes), np.inf, np.float32)
+        costs = np.full(len(self.codes), np.inf, np.float32)
         for syllable in known:
             letters = self._syllables[syllable]
             codes = list(letters)

@@ -38,40 +38,51 @@ class Wholes:
 
     def parts(self, whole: int) -> list[int]:
         """Those directly inside it."""
-        order, wholes = self._by_whole
-        return list(order[wholes.searchsorted(whole) : wholes.searchsorted(whole, "right")].tolist())
+        return list(self._by_whole.get(whole, ()))
 
     def inside(self, wholes: Indices) -> Flags:
         """The attractions that lie inside any of these."""
-        found = np.zeros(len(self.direct), bool)
-        found[self.pairs[np.isin(self.pairs[:, 1], wholes), 0]] = True
-        return found
+        return self._across(*self.ends[::-1], wholes)
 
     def around(self, parts: Indices) -> Flags:
         """The attractions that any of these lies inside."""
-        found = np.zeros(len(self.direct), bool)
-        found[self.pairs[np.isin(self.pairs[:, 0], parts), 1]] = True
-        return found
+        return self._across(*self.ends, parts)
 
     def outermost(self, marked: Flags) -> Flags:
         """Those of the marked attractions that lie inside no other marked one."""
-        found = marked.copy()
-        found[self.pairs[marked[self.pairs[:, 1]], 0]] = False
+        found, (parts, wholes) = marked.copy(), self.ends
+        found[parts.compress(marked.take(wholes))] = False
         return found
 
     def never_both(self, ranked: Indices, stands_alone: Flags) -> Flags:
         """Which of a ranking stay: a whole and not its parts, unless a part `stands_alone` and is ranked above it."""
-        ranks = np.full(len(self.direct), -1)
-        ranks[ranked] = np.arange(len(ranked))
-        pairs = ranks[self.pairs[ranks[self.pairs[:, 0]] >= 0]]
-        parts, wholes = pairs[pairs[:, 1] >= 0].T
+        ranks = dict(zip(ranked.tolist(), range(len(ranked)), strict=True))
+        pairs = []
+        for part in np.flatnonzero(self.direct.take(ranked) >= 0).tolist():
+            whole = ranked.item(part)
+            while (whole := self.direct.item(whole)) >= 0:
+                pairs += [(part, ranks[whole])] if whole in ranks else []
+        parts, wholes = np.array(pairs, int).reshape(-1, 2).T
         stays = np.ones(len(ranked), bool)
         stays[wholes[stands_alone[parts] & (parts < wholes)]] = False
         stays[parts[stays[wholes]]] = False
         return stays
 
     @cached_property
-    def _by_whole(self) -> tuple[Indices, Indices]:
+    def ends(self) -> tuple[Indices, Indices]:
+        """The two columns of `pairs`."""
+        return self.pairs[:, 0].copy(), self.pairs[:, 1].copy()
+
+    def _across(self, starts: Indices, ends: Indices, attractions: Indices) -> Flags:
+        marked, found = np.zeros((2, len(self.direct)), bool)
+        marked[attractions] = True
+        found[ends.compress(marked.take(starts))] = True
+        return found
+
+    @cached_property
+    def _by_whole(self) -> dict[int, list[int]]:
+        found: dict[int, list[int]] = {}
         parts = np.flatnonzero(self.direct >= 0)
-        order = parts[np.argsort(self.direct[parts], kind="stable")]
-        return order, self.direct[order].astype(int)
+        for part, whole in zip(parts.tolist(), self.direct[parts].tolist(), strict=True):
+            found.setdefault(whole, []).append(part)
+        return found

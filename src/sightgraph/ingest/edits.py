@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,7 +19,8 @@ from sightgraph.ingest.loading import load
 from sightgraph.ingest.read_files import read_files
 from sightgraph.ingest.resolve.fusion import fuse
 from sightgraph.ingest.resolve.ids import default_id
-from sightgraph.ingest.resolve.merge import merge_reviews, overlay, without
+from sightgraph.ingest.resolve.merge import overlay, without
+from sightgraph.ingest.resolve.repeated_reviews import merge_reviews
 from sightgraph.ingest.rows.attraction_lookup import Targets
 from sightgraph.store.cache import delete_cache
 from sightgraph.store.database import compact, open_store
@@ -121,7 +121,7 @@ def erase_user(folder: Path, user: str, cache: Path | None) -> int:
 def add_attraction(folder: Path, values: Mapping[str, Any]) -> str:
     """Gives its id. The same values again are the same attraction."""
     record = cleaned_attraction(folder, values)
-    record = replace(record, id=record.id or default_id(record))
+    record = record._replace(id=record.id or default_id(record))
     with open_store(folder, write=True) as store:
         rows = [row for row in store.attractions([_main(store, record.id)]) if row.attraction.id == record.id]
         if not any(row.source.is_edits and row.attraction == record for row in rows):
@@ -152,10 +152,10 @@ def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]
         # As in an import, where a place lies implies the currency.
         where = {name: value for name in PLACE_FIELDS if (value := getattr(current, name)) is not None}
         priced = cleaned_attraction(folder, {"name": current.name, **where, "price": values.get("price", record.price)})
-        record = replace(record, currency=priced.currency)
+        record = record._replace(currency=priced.currency)
     # Cleaning also works things out from the name, which the owner did not ask to change.
     unasked: dict[str, Any] = {"dynasty": (), "closed": None, "opening_hours": None}
-    record = replace(record, **{name: blank for name, blank in unasked.items() if name not in values})
+    record = record._replace(**{name: blank for name, blank in unasked.items() if name not in values})
     with open_store(folder, write=True) as store:
         earlier = [
             row for row in store.attractions([current.id]) if row.source.is_edits and row.attraction.id == current.id
@@ -163,7 +163,7 @@ def edit_attraction(folder: Path, current: Attraction, values: Mapping[str, Any]
         merged = overlay([*earlier, earlier[0]._replace(attraction=record)]) if earlier else record
         cleared |= earlier[0].attraction.cleared - _with_dependants(values) if earlier else set()
         original = {name: text for name, text in merged.original.items() if text}
-        row = without(replace(merged, original=original, sources={}), cleared)
+        row = without(merged._replace(original=original, sources={}), cleared)
         if (before := store.edits.save_attraction(row)) is None or json.loads(before) != json.loads(
             json.dumps(row.known())
         ):

@@ -18,7 +18,7 @@ from sightgraph.core.requests.imports import ImportRequest
 from sightgraph.core.spelling import option
 from sightgraph.ingest.columns.reviews import EventsAsReviewsError
 from sightgraph.ingest.described_places import with_places
-from sightgraph.ingest.graph_build.stored import load_places
+from sightgraph.ingest.graph_build.targets import load_places
 from sightgraph.ingest.inputs import Fetched, checked_inputs, fetch_rows
 from sightgraph.ingest.loading import Loaded, load
 from sightgraph.ingest.publishing import check_headings, is_public, private_headings, worth_publishing

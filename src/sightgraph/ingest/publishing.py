@@ -42,8 +42,7 @@ def private_headings(store: Store) -> frozenset[str]:
     return frozenset(heading for heading, public in store.edits.published().items() if not public)
 
 
-def without_private_columns(store: Store, rows: Iterable[Version]) -> Iterator[Version]:
-    decided = store.edits.published()
+def without_private_columns(rows: Iterable[Version], decided: Mapping[str, bool]) -> Iterator[Version]:
     for row in rows:
         extra = row.attraction.extra
         public = {name: text for name, text in extra.items() if is_public(name, row.source.is_public, decided)}

@@ -1,14 +1,17 @@
 """How complete and how clean the project's catalogue is."""
 
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from sightgraph.core.arrays import Flags
 from sightgraph.core.errors import Problem
 from sightgraph.core.records import SHOWN_FIELDS
 from sightgraph.graph.graph import Graph
-from sightgraph.ingest.cells.blanks import is_no_value
+from sightgraph.graph.opening import zone_of_city
+from sightgraph.ingest.graph_build.coverage import FIELD_BITS
 from sightgraph.ingest.graph_build.reader import AttractionReader
 from sightgraph.ingest.resolve.decisions import DoubtfulPair, doubtful_pairs
 from sightgraph.store.database import open_store
@@ -53,27 +56,32 @@ class Quality:
 
 
 def quality_of(folder: Path, graph: Graph) -> Quality:
-    attractions = AttractionReader(folder, graph).all()
-    known, inferred, unread, examples = Counter[str](), Counter[str](), Counter[str](), dict[str, str]()
-    for attraction in attractions:
-        known.update(attraction.known().keys())
-        inferred.update(attraction.inferred)
-        for field, text in attraction.unread.items():
-            if not is_no_value(text):
-                unread[field] += 1
-                examples.setdefault(field, text)
-    coverage = [
-        Coverage(
-            field,
-            known[field],
-            round(known[field] / len(attractions), 4),
-            inferred[field],
-            unread[field],
-            examples.get(field),
-        )
-        for field in _FIELDS
-    ]
+    reader, coverage = AttractionReader(folder, graph), []
+    for field in _FIELDS:
+        known, inferred, unread = _flags(graph, field)
+        examples = reader.get(np.flatnonzero(unread)[:1].tolist())
+        example = examples[0].unread.get(field) if examples else None
+        count, share = int(known.sum()), round(float(known.mean()), 4)
+        coverage.append(Coverage(field, count, share, int(inferred.sum()), int(unread.sum()), example))
     with open_store(folder) as store:
         count, rejected = len(store.identities.doubts()), store.rejected()
     doubts = doubtful_pairs(folder, _DOUBTS_SHOWN)
-    return Quality(len(attractions), known["other_ids"], coverage, rejected, count, doubts)
+    return Quality(graph.attraction_count, int(_flags(graph, "other_ids")[0].sum()), coverage, rejected, count, doubts)
+
+
+def _flags(graph: Graph, field: str) -> tuple[Flags, Flags, Flags]:
+    """Where it is known, inferred and unread. A few fields depend on other attractions, as in `Placer`."""
+    known, inferred, unread = (graph.coverage & FIELD_BITS[field] > 0).T
+    wholes, cities = graph.wholes.direct, graph.cities
+    if field == "part_of":
+        known, unread = wholes >= 0, known
+    elif field == "parts":
+        known = np.isin(np.arange(len(wholes)), wholes)
+    elif field == "prominence":
+        known = inferred = np.ones_like(known)
+    elif field == "timezone":
+        zoned = [
+            code for code in np.unique(cities.codes[~known]) if code >= 0 and zone_of_city(graph, cities.distinct[code])
+        ]
+        known = known | np.isin(cities.codes, zoned)
+    return known, inferred, unread & ~known

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sightgraph.core.errors import ConfigError, Problem
 from sightgraph.core.names import clean, counted, fold, split_values
-from sightgraph.core.progress import Progress
+from sightgraph.core.processes import in_processes
+from sightgraph.core.progress import Progress, silent
 from sightgraph.core.records import Kind, Record
 from sightgraph.core.requests.imports import ImportRequest
 from sightgraph.core.spelling import option
@@ -74,17 +75,25 @@ def read_files(
     `private` are the folded headings that the owner keeps from visitors.
     """
     kind, options = loaded[0].kind, loaded[0].options
-    opened = [_Opened(_open(each, places, private, progress), each) for each in loaded]
+    opened = [_Opened(_open(each, places, private, silent if loaded[1:] else progress), each) for each in loaded]
     filled = [each for each in opened if len(each.rows) or options.mode == "replace"] or opened
     cities = _cities(filled, options) if kind == "attractions" else [None] * len(filled)
-    files = [_read(*each, city, places) for each, city in zip(filled, cities, strict=True)]
+
+    def read(at: int) -> tuple[tuple[Any, ...], Notes]:
+        """Without the table, which the caller has."""
+        return _read(*filled[at], cities[at], places)[:-1], filled[at].rows.notes
+
+    results = in_processes(read, range(len(filled)), sum(len(each.rows) for each in filled))
+    files = []
     told = []
-    for (rows, given), file in zip(filled, files, strict=True):
+    for (rows, given), (values, notes) in zip(filled, results, strict=True):
+        files.append(file := ReadFile._make((*values, given)))
+        progress("Reading", len(files), len(filled))
         # A program that hands over rows under our own names needs no word on them.
         is_fetched = given.key and not options.source
         if given.stem or is_fetched or any(field != origin for field, origin in file.mapping.items()):
             told.append((rows.source, _summary(kind, rows, file.mapping)))
-        told.append((rows.source, rows.notes))
+        told.append((rows.source, notes))
     if empty := [each.rows.source for each in opened if not any(each is other for other in filled)]:
         log.warning("Passed over %s without rows: %s.", counted(len(empty), "file"), ", ".join(empty))
     tell(told)

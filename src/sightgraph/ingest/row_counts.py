@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
 from sightgraph.core.records import Attraction, Kind, Record, Review
-from sightgraph.ingest.resolve.merge import review_key
+from sightgraph.ingest.resolve.repeated_reviews import review_key
 from sightgraph.store.changes import Change
 from sightgraph.store.store import Store
 

@@ -12,8 +12,6 @@ from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import SightgraphError, StoreError
 from sightgraph.core.progress import Progress, silent
 from sightgraph.graph.graph import Graph
-from sightgraph.ingest.graph_build.records import read_records
-from sightgraph.ingest.graph_build.rows import texts_of
 from sightgraph.store.database import open_store
 from sightgraph.store.vectors import VectorFile
 from sightgraph.text.sentence_model import encode, load, model_name
@@ -65,6 +63,9 @@ class TextVectors:
         space = self._stored(graph.text_keys)
         return replace(graph, text_vectors=space.vectors) if space else graph
 
+    def exist(self) -> bool:
+        return bool(self._stamp()[1])
+
     def among(self, graph: Graph, attractions: Indices) -> Floats | None:
         """The stored vectors of a few attractions, centred among themselves."""
         return space.vectors if (space := self._stored(graph.text_keys[attractions])) else None
@@ -103,6 +104,9 @@ class TextVectors:
         wanted, attractions = set(graph.text_keys[is_missing].tolist()), np.flatnonzero(is_missing.any(axis=1))
         if not 0 < len(attractions) <= most:
             return
+        from sightgraph.ingest.graph_build.records import read_records
+        from sightgraph.ingest.graph_build.rows import texts_of
+
         for start in range(0, len(attractions), _CHUNK):
             self._progress("Encoding texts", start, len(attractions))
             with open_store(self._folder) as store:

@@ -69,7 +69,7 @@ class Models:
             graph = self._vectors.attached(graph, encodes=asked.encode)
         model = train_model(graph, revision, asked.model, asked.seed, asked.settings, self._progress, workers)
         if asked.model == DEFAULT_MODEL:
-            model.summary[LIKES] = int(graph.like_counts.sum())
+            model.summary[LIKES] = graph.like_total
             with open_store(self._folder) as store:
                 if showings := store.events.showings():
                     model.summary[SINKING] = fit_sinking(showings)

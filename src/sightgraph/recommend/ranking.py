@@ -1,19 +1,22 @@
 """From scores to each user's best unvisited attractions."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph, per_graph
-from sightgraph.graph.twins import stand_ins
+from sightgraph.graph.twins import StandIns
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.scorer import BLOCK_CELLS, BulkScorer, Scorer
 from sightgraph.recommend.scorers.popularity import FallbackScorer, popularity
+
+_FEW = 8
+"""Fewer than one attraction in so many are sooner sorted than picked out."""
 
 Best = tuple[Indices, Floats]
 """Positions among the candidates, and their scores."""
@@ -35,23 +38,30 @@ class Ranker:
 
     def __init__(self, graph: Graph, allowed: Flags | None = None, *, only_new: bool = False) -> None:
         self.popularity, self._only_new = FallbackScorer(graph), only_new
-        self.candidates, self._columns = by_popularity(graph)
+        self.candidates, self._ranks = by_popularity(graph)
         allowed = graph.wholes.outermost(np.ones(graph.attraction_count, bool) if allowed is None else allowed)
-        self._stand_ins = stand_ins(graph, allowed)
-        allowed = allowed & (self._stand_ins == np.arange(graph.attraction_count))
-        if not allowed.all():
-            self.candidates = self.candidates[allowed.take(self.candidates)]
-            self._columns = np.full(graph.attraction_count, -1)
-            self._columns[self.candidates] = np.arange(len(self.candidates))
+        self._stand_ins = StandIns(graph, allowed)
+        allowed = self._stand_ins.kept
+        if (count := np.count_nonzero(allowed)) < len(allowed) // _FEW:
+            self.candidates = self.candidates.take(np.sort(self._ranks.take(np.flatnonzero(allowed))))
+        elif count < len(allowed):
+            self.candidates = self.candidates.compress(allowed.take(self.candidates))
         # The parts that qualify since their whole does not, by whole.
-        pairs = graph.wholes.pairs[allowed[graph.wholes.pairs[:, 0]]]
-        self._parts = (
-            csr_array((np.ones(len(pairs)), tuple(pairs.T[::-1])), (len(allowed),) * 2) if len(pairs) else None
-        )
+        pairs = graph.wholes.pairs.compress(allowed.take(graph.wholes.ends[0]), axis=0)
+        self._parts, self._wholes = pairs[np.argsort(pairs[:, 1], kind="stable")].T
+
+    @cached_property
+    def _columns(self) -> Indices:
+        """Each attraction's position among the candidates, or -1."""
+        if len(self.candidates) == len(self._ranks):
+            return self._ranks
+        columns = np.full(len(self._ranks), -1)
+        columns[self.candidates] = np.arange(len(self.candidates))
+        return columns
 
     def rank(self, scorer: Scorer, histories: Visits, k: int) -> Iterator[Ranking]:
         """A ranking for each history, of k attractions or as many as qualify."""
-        width = min(3 * k, len(self._columns)) if isinstance(scorer, BulkScorer) else len(self._columns)
+        width = min(3 * k, len(self._ranks)) if isinstance(scorer, BulkScorer) else len(self._ranks)
         blocks = histories.blocks(max(1, min(BLOCK_CELLS // max(width, 1), 1024)))
         return chain.from_iterable(in_order(lambda block: list(self._rank(scorer, block, k)), blocks))
 
@@ -79,11 +89,12 @@ class Ranker:
     def _seen(self, block: Visits) -> tuple[Indices, Indices]:
         """Rows and attractions: what was visited, booked or dismissed, with its twins and its parts."""
         block = block if self._only_new else block.decided
-        rows, attractions = block.rows, self._stand_ins[block.attractions]
-        if self._parts is None:
+        rows, attractions = block.rows, self._stand_ins.of(block.attractions)
+        starts = self._wholes.searchsorted(block.attractions)
+        if not (counts := self._wholes.searchsorted(block.attractions, "right") - starts).any():
             return rows, attractions
-        visits, parts = self._parts[block.attractions].nonzero()
-        return np.append(rows, rows[visits]), np.append(attractions, parts)
+        entries = np.repeat(starts - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        return np.append(rows, rows.repeat(counts)), np.append(attractions, self._parts[entries])
 
     def _scored(self, scorer: Scorer, block: Visits, k: int, among: int | None = None) -> Iterator[Best]:
         rows, seen = self._seen(block)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import NotFoundError
 from sightgraph.core.names import split_values
 from sightgraph.core.progress import Progress
@@ -16,18 +17,15 @@ from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.ingest.cells.users import user_id
 from sightgraph.ingest.graph_build.reader import AttractionReader
-from sightgraph.ingest.graph_build.stored import stored_histories
 from sightgraph.recommend.batch.audience import Audience, Member
 from sightgraph.recommend.cards import with_cards
 from sightgraph.recommend.lists import ListMaker
-from sightgraph.recommend.related import VectorsOf, related
 from sightgraph.recommend.results import Recommendation, Recommendations
 from sightgraph.recommend.steering.finishing import Finisher, Label, list_id_of
 from sightgraph.recommend.steering.impressions import SET_FACTOR, SINKING
 from sightgraph.recommend.steering.rules import Rule, known_places
 from sightgraph.recommend.steering.setup import ListSetup, permitted_by, setup_of
 from sightgraph.recommend.travellers import LiveState, Traveller, active_rules, histories_of
-from sightgraph.store.database import open_store
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +38,7 @@ class ListRequests:
     lists: ListMaker
     reader: AttractionReader
     hidden_ids: Callable[[], Container[str]]
+    stored_rules: Callable[[], Sequence[Rule]]
 
     def recommend(self, asked: RecommendRequest) -> Recommendations:
         graph, unknown = self.lists.graph, list[str]()
@@ -50,6 +49,8 @@ class ListRequests:
         others = [self._newcomer(_likes(graph, each), (), unknown, must_know_one=False) for each in asked.members]
         setup, state = self._prepared(asked, users, unknown, asked.list)
         if state.shown:
+            from sightgraph.ingest.graph_build.histories import stored_histories
+
             histories = stored_histories(self.folder, graph, users, before=state.shown)
         # A group is no single user of an experiment.
         label, factor = self._label(asked.model, state, users[0] if users and not asked.is_group else None)
@@ -98,12 +99,13 @@ class ListRequests:
             members.append(Member(user, city, label, state.personal(user, factor), state.showings(user)))
         return Audience(members), setup
 
-    def related(self, asked: RelatedRequest, vectors_of: VectorsOf) -> Recommendations:
+    def related(self, asked: RelatedRequest, vectors_of: Callable[[Indices], Floats | None] | None) -> Recommendations:
         """Of the stored rules, those that leave places out apply."""
+        from sightgraph.recommend.related.groups import related
+
         graph, unknown = self.lists.graph, list[str]()
         place = graph.places.find(asked.place)
-        with open_store(self.folder) as store:
-            rules = active_rules(store, asked.as_of) if asked.rules else []
+        rules = active_rules(self.stored_rules(), asked.as_of) if asked.rules else []
         excluded = Rule(exclude=[graph.entities[each] for each in known_places(graph, asked.exclude, unknown)])
         allowed = allowed_by(graph, asked, permitted_by(graph, [excluded, *rules]))
         lines = related(graph, place, allowed, asked.k, asked.language, vectors_of)
@@ -115,9 +117,9 @@ class ListRequests:
     def _prepared(
         self, asked: ListRequest, users: Sequence[str], unknown: list[str], continued: str | None = None
     ) -> tuple[ListSetup, LiveState]:
-        with open_store(self.folder) as store:
-            state = LiveState.read(store, self.lists.graph, asked, users, continued)
-        return setup_of(self.lists.graph, asked, state.rules, unknown), state
+        state = LiveState.read(self.folder, self.lists.graph, asked, users, continued)
+        rules = active_rules(self.stored_rules(), asked.as_of) if asked.rules else []
+        return setup_of(self.lists.graph, asked, rules, unknown), state
 
     def _label(self, key: str, state: LiveState, user: str | None) -> tuple[Label, float]:
         """The model for a user, and its factor for an ignored impression."""

@@ -21,10 +21,8 @@ class Reason(NamedTuple):
     brief: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        row = self._asdict() | {"path": list(map(list, self.path))}
-        if self.brief is None:
-            del row["brief"]
-        return row
+        row = {"text": self.text, "path": list(map(list, self.path)), "share": self.share, "like": self.like}
+        return row if self.brief is None else row | {"brief": self.brief}
 
 
 class Recommendation(NamedTuple):
@@ -58,11 +56,13 @@ class Recommendation(NamedTuple):
 
     def to_dict(self) -> dict[str, Any]:
         """Without those of the later fields that do not apply."""
-        row = self._asdict()
-        row["reasons"] = [each.to_dict() for each in self.reasons]
-        row["unknown"] = [*self.unknown] or None
-        row["pinned"] = self.pinned or None
-        return {name: value for name, value in row.items() if value is not None or name in _ALWAYS}
+        values = zip(self._fields, self, strict=True)
+        row: dict[str, Any] = {name: value for name, value in values if value is not None or name in _ALWAYS}
+        row.update(reasons=[each.to_dict() for each in self.reasons], unknown=[*self.unknown])
+        for name in "unknown", "pinned":
+            if not row[name]:
+                del row[name]
+        return row
 
 
 _ALWAYS = frozenset(("user", "parts"))

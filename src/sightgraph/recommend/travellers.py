@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +16,9 @@ from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.steering.impressions import sunk
 from sightgraph.recommend.steering.reranking import Personal
-from sightgraph.recommend.steering.rules import Rule, stored_rules
+from sightgraph.recommend.steering.rules import Rule
+from sightgraph.store.database import open_store
 from sightgraph.store.experiments import Experiment
-from sightgraph.store.store import Store
 
 
 class Traveller(NamedTuple):
@@ -53,22 +54,23 @@ class LiveState:
     is being continued was first shown: what the users did since must not reorder its later pages.
     """
 
-    rules: Sequence[Rule]
     experiment: Experiment | None
     ignored: Mapping[str, Mapping[int, int]]
     shown: float | None
 
     @classmethod
     def read(
-        cls, store: Store, graph: Graph, asked: ListRequest, users: Sequence[str], continued: str | None = None
+        cls, folder: Path, graph: Graph, asked: ListRequest, users: Sequence[str], continued: str | None = None
     ) -> "LiveState":
-        shown = store.events.first_shown(users, continued) if continued else None
-        ignored, by_id = defaultdict[str, dict[int, int]](dict), graph.places.by_id
-        for user, place, count in store.events.ignored(users, shown or np.inf) if users else ():
-            if place in by_id:
-                ignored[user][by_id[place]] = count
-        experiment = store.experiments.running() if users and asked.model == DEFAULT_MODEL else None
-        return cls(active_rules(store, asked.as_of) if asked.rules else (), experiment, dict(ignored), shown)
+        if not users:
+            return cls(None, {}, None)
+        with open_store(folder) as store:
+            shown = store.events.first_shown(users, continued) if continued else None
+            ignored, by_id = defaultdict[str, dict[int, int]](dict), graph.places.by_id
+            for user, place, count in store.events.ignored(users, shown or np.inf):
+                if place in by_id:
+                    ignored[user][by_id[place]] = count
+            return cls(store.experiments.running() if asked.model == DEFAULT_MODEL else None, dict(ignored), shown)
 
     def personal(self, user: str, factor: float) -> Personal:
         factors = ((place, sunk(count, factor)) for place, count in self.ignored.get(user, {}).items())
@@ -78,6 +80,6 @@ class LiveState:
         return sum(self.ignored.get(user or "", {}).values())
 
 
-def active_rules(store: Store, as_of: date | None) -> list[Rule]:
+def active_rules(rules: Sequence[Rule], as_of: date | None) -> list[Rule]:
     now = as_of if as_of is None or isinstance(as_of, datetime) else datetime.combine(as_of, time(12))
-    return [rule for rule in stored_rules(store) if rule.state(now) == "active"]
+    return [rule for rule in rules if rule.state(now) == "active"]

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sightgraph.core.errors import StoreError
 from sightgraph.core.spelling import shell_command
@@ -105,6 +106,23 @@ def explained(folder: Path, *, write: bool) -> Iterator[None]:
             raise damage from error
         cause = f"{getattr(error, 'strerror', None) or error}.{_ADVICE.get(_code(error), '')}"
         raise StoreError(f"Cannot {'write to' if write else 'read'} the project in {folder}: {cause}") from error
+
+
+class Stamp(NamedTuple):
+    file: int
+    size: int
+    changed: float
+
+
+def stamp_at_rest(folder: Path) -> Stamp | None:
+    """Of the database's file. None while it is open anywhere, since changes may then be in its log alone."""
+    if os.path.exists(f"{folder}/{LOG}"):  # noqa: PTH110
+        return None
+    try:
+        status = os.stat(f"{folder}/{FILE}")  # noqa: PTH116
+    except OSError:
+        return None
+    return Stamp(status.st_ino, status.st_size, max(status.st_mtime, status.st_ctime))
 
 
 def _open(folder: Path, *, write: bool, locks: bool) -> Connection:

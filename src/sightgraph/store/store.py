@@ -9,8 +9,21 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from pydantic_core import from_json
+
 from sightgraph.core.errors import Problem
-from sightgraph.core.records import ANONYMOUS, PLACE_FIELDS, Attraction, Event, Kind, Record, Review, Triple
+from sightgraph.core.records import (
+    ANONYMOUS,
+    BLANK,
+    LIST_FIELDS,
+    PLACE_FIELDS,
+    Attraction,
+    Event,
+    Kind,
+    Record,
+    Review,
+    Triple,
+)
 from sightgraph.store.changes import MOST_IDS, Changes, Ids, Subject
 from sightgraph.store.edits import EDITS, HIDDEN, Edits
 from sightgraph.store.events import Events
@@ -52,6 +65,8 @@ _REFERRED = """SELECT attraction FROM reviews UNION SELECT attraction FROM event
     UNION SELECT first FROM decisions UNION SELECT second FROM decisions UNION SELECT id FROM hidden"""
 
 
+_LIST_FIELDS = frozenset(LIST_FIELDS)
+_encoded = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 _options: Callable[[str], dict[str, str]] = lru_cache(maxsize=256)(json.loads)
 
 
@@ -128,6 +143,15 @@ class Version(NamedTuple):
     attraction: Attraction
 
 
+class EncodedVersion(NamedTuple):
+    main: str
+    source: Source
+    fields: bytes
+
+    def decoded(self) -> Version:
+        return Version(self.main, self.source, _attraction(self.fields))
+
+
 @dataclass(frozen=True)
 class Batch:
     """One file's records, and the faults of the rows that were skipped.
@@ -153,9 +177,9 @@ class Batch:
 
     def _row(self, record: Record) -> tuple[Any, ...]:
         if isinstance(record, Attraction):
-            return record.id, json.dumps(record.known(), ensure_ascii=False)
+            return record.id, _encoded(record.known())
         if isinstance(record, Review):
-            return *record[:-1], json.dumps(record.extra, ensure_ascii=False) if record.extra else None
+            return *record[:-1], _encoded(record.extra) if record.extra else None
         if isinstance(record, Event):
             return record
         return *record, self.links.get(record.head), self.links.get(record.tail)
@@ -178,16 +202,19 @@ class Store:
     def sources(self) -> list[Source]:
         """Every source, retired or not, in rising precedence. Files of one name are told apart by their folders."""
         if self._sources is None:
-            rows = self._db.execute(f"SELECT * FROM sources s WHERE retired != {_COPY} ORDER BY {_PRECEDENCE}")
-            sources = [Source._make((*row, bool(retired))) for *row, retired in rows]
-            paths = Counter(name for name, _ in {(each.name, each.key) for each in sources})
-            self._sources = [
-                each._replace(name="/".join(each.key.split("/")[-2:]).removeprefix("../"))
-                if each.key and paths[each.name] > 1
-                else each
-                for each in sources
-            ]
+            self._sources = self._read_sources("1")
         return list(self._sources)
+
+    def _read_sources(self, where: str, *values: str) -> list[Source]:
+        query = f"SELECT * FROM sources s WHERE retired != {_COPY} AND {where} ORDER BY {_PRECEDENCE}"
+        sources = [Source._make((*row, bool(retired))) for *row, retired in self._db.execute(query, values)]
+        paths = Counter(name for name, _ in {(each.name, each.key) for each in sources})
+        return [
+            each._replace(name="/".join(each.key.split("/")[-2:]).removeprefix("../"))
+            if each.key and paths[each.name] > 1
+            else each
+            for each in sources
+        ]
 
     def sources_in_use(self, kind: Kind, key: str | None) -> list[Source]:
         return [each for each in self.sources() if (each.kind, each.key, each.retired) == (kind, key, False)]
@@ -200,12 +227,19 @@ class Store:
 
     def attractions(self, mains: Mains = None) -> Iterator[Version]:
         """The rows of every attraction, or of those with these main ids: by main id, then in rising precedence."""
-        sources = self._sources_by_id()
+        return map(EncodedVersion.decoded, self.encoded_attractions(mains))
+
+    def encoded_attractions(self, mains: Mains = None) -> Iterator[EncodedVersion]:
         where, values = among("a.id", mains)
-        query = f"""SELECT {MAIN.format("a.id")}, source, fields FROM attractions a {_IN_USE}
+        # Only the numbers of the rows are sorted, since their texts are long.
+        query = f"""SELECT {MAIN.format("a.id")}, source, a.rowid FROM attractions a {_IN_USE}
             WHERE {where} ORDER BY 1, {_PRECEDENCE}, a.id"""
-        for main, source, fields in self._db.execute(query, values):
-            yield Version(main, sources[source], _attraction(fields))
+        fields = dict(self._db.execute(f"SELECT rowid, CAST(fields AS BLOB) FROM attractions a WHERE {where}", values))
+        rows = self._db.execute(query, values).fetchall()
+        namesakes = "name IN (SELECT name FROM sources WHERE id IN (SELECT value FROM json_each(?)))"
+        sources = {each.id: each for each in self._read_sources(namesakes, json.dumps(list({row[1] for row in rows})))}
+        for main, source, number in rows:
+            yield EncodedVersion(main, sources[source], fields[number])
 
     def dropped_ids(self) -> set[str]:
         """Those of the attractions that a catalogue's new version left out."""
@@ -231,7 +265,7 @@ class Store:
             values.append(json.dumps(list(ids)))
         rows = (row for row in self._db.execute(query, values) if row[1] in sources)
         for each, source, fields in sorted(rows, key=lambda row: (row[0], -sources[row[1]][0])):
-            yield each, sources[source][1], json.loads(fields)
+            yield each, sources[source][1], from_json(fields)
 
     def ids_starting(self, texts: Collection[str]) -> set[str]:
         """The known ids that are one of the texts, or start with it and a space, as a generated id does."""
@@ -488,11 +522,11 @@ class Store:
         self.changes.record(subject, ids)
 
 
-def _attraction(encoded: str) -> Attraction:
-    fields: dict[str, Any] = {
-        name: tuple(value) if isinstance(value, list) else value for name, value in json.loads(encoded).items()
-    }
-    return Attraction(**fields)
+def _attraction(encoded: str | bytes) -> Attraction:
+    fields = from_json(encoded)
+    for name in _LIST_FIELDS.intersection(fields):
+        fields[name] = tuple(fields[name])
+    return BLANK.having(fields)
 
 
 def _review(

@@ -144,7 +144,7 @@ class Jobs:
             self._likes_tried = max([self._likes_tried, *kept])
             if has_grown(graph, self._likes_tried):
                 self._own_job = self._file.add({"kind": "retrain", "options": _AUTOMATIC})
-                self._likes_tried = int(graph.like_counts.sum()) if self._own_job else self._likes_tried
+                self._likes_tried = graph.like_total if self._own_job else self._likes_tried
 
     def _run(self, job: Job) -> None:
         job, report = Job(id=job.id, kind=job.kind, options=job.options, attempts=job.attempts + 1), None

@@ -68,7 +68,9 @@ class LiveProject:
         self, project: Project, *, adapt: Callable[[Project], None] = lambda view: None, peers: Peers | None = None
     ) -> None:
         self._project, self._files = project, ModelFiles(project.path)
-        self._graphs = GraphLoader(project.path, cache=project.cache, saves=not peers or peers.number == 0)
+        saves = not peers or peers.number == 0
+        # Under a stream of events, each graph's indexes would be written only to be replaced.
+        self._graphs = GraphLoader(project.path, cache=project.cache, saves=saves, saves_indexes=False)
         self._turn_to_build = FileLock(peers.scratch / "build.lock") if peers else nullcontext()
         self._building, self._publishing, self._due = Lock(), Lock(), 0.0
         self._adapt, self._builder = adapt, Worker()
@@ -190,8 +192,8 @@ class LiveProject:
 
     def _whole(self, old: State | None) -> State:
         """A model that cannot be read, or that gives no list, is refused, and its last good version stays."""
-        stamps, (revision, snapshot) = self._stamps(), self._graphs.current()
-        graph = snapshot.graph
+        stamps, held = self._stamps(), self._graphs.current()
+        revision, snapshot, graph = held.revision, held.snapshot, held.graph
         if old:
             graph.inherit(old.snapshot.graph)
         models, refused = {}, {}

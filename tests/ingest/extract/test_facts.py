@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -31,7 +29,7 @@ TAGGER = open_tagger("dictionary", lambda: (GRAPH, CATALOGUE))
 
 
 def extract(descriptions=None, reviews=(), texts=None, tagger=TAGGER):
-    attractions = [replace(each, description=(descriptions or {}).get(each.id)) for each in CATALOGUE]
+    attractions = [each._replace(description=(descriptions or {}).get(each.id)) for each in CATALOGUE]
     return extract_facts(GRAPH, attractions, reviews, texts or {}, tagger, silent)
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.categories import classify, find_category, path_of
-from sightgraph.core.geo import haversine_km
 from sightgraph.core.periods import Period, find_period, wider
+from sightgraph.graph.distances import distances_km
 from sightgraph.graph.filters.hours import usual_hours
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.ontology import PRAISED_FOR, SUBCATEGORY_OF, USER
@@ -23,6 +23,7 @@ class GraphValues:
 
     def __init__(self, graph: Graph) -> None:
         self.graph, self.count = graph, graph.attraction_count
+        self._last_km: tuple[int, Floats] | None = None
 
     @property
     def fame(self) -> Floats:
@@ -49,11 +50,7 @@ class GraphValues:
     def numbers(self, field: str, among: Flags, origin: int | None = None) -> Floats:
         """A number for each attraction, which is sure only for those `among`."""
         if field == "distance":
-            km = np.full(self.count, np.nan)
-            if origin is not None:
-                latitude, longitude = self.graph.coords[origin]
-                km[among] = haversine_km((latitude, longitude), self.graph.coords[among])
-            return km
+            return np.full(self.count, np.nan) if origin is None else np.where(among, self._km_from(origin), np.nan)
         if field in ("opens", "closes"):
             schedules, schedule_of = schedules_of(self.graph)
             minutes = np.full(len(schedules) + 1, np.nan)
@@ -65,6 +62,12 @@ class GraphValues:
         graph = self.graph
         columns = {"price": graph.prices, "rating": graph.ratings, "review_count": graph.review_counts}
         return columns[field] if field in columns else np.where(self.fame > 0, self.fame, np.nan)
+
+    def _km_from(self, origin: int) -> Floats:
+        """One answer asks for the same distances several times."""
+        if (last := self._last_km) is None or last[0] != origin:
+            last = self._last_km = origin, distances_km(self.graph, tuple(self.graph.coords[origin]))
+        return last[1]
 
     @cached_property
     def periods(self) -> dict[int, Period]:
@@ -105,11 +108,11 @@ class GraphValues:
 
 def having(graph: Graph, relation: str, entities: Iterable[int]) -> Flags:
     """The attractions that this relation links to any of the entities."""
-    heads, _, tails = graph.facts_of(relation).T
-    is_wanted, found = np.zeros((2, len(graph.entities)), bool)
-    is_wanted[list(entities)] = True
-    found[heads[is_wanted.take(tails)]] = True
-    return np.asarray(found[: graph.attraction_count])
+    found, heads_of = np.zeros(graph.attraction_count, bool), _heads_by_tail(graph, relation)
+    for entity in entities:
+        if entity in heads_of:
+            found[heads_of[entity]] = True
+    return found
 
 
 def with_subcategories(graph: Graph, categories: Iterable[int]) -> set[int]:
@@ -138,6 +141,15 @@ def currencies_of(graph: Graph) -> tuple[list[str], Indices]:
     """The codes in use, with "" for unknown, and each attraction's position among them."""
     codes, positions = np.unique([*graph.currencies.distinct, ""], return_inverse=True)
     return codes.tolist(), positions[graph.currencies.codes]
+
+
+@per_graph
+def _heads_by_tail(graph: Graph, relation: str) -> dict[int, Indices]:
+    facts = graph.facts_of(relation)
+    facts = facts[facts[:, 0] < graph.attraction_count]
+    heads, _, tails = facts[np.argsort(facts[:, 2], kind="stable")].T.astype(int, order="C")
+    distinct, starts = np.unique(tails, return_index=True)
+    return dict(zip(distinct.tolist(), np.split(heads, starts[1:]), strict=False))
 
 
 @per_graph

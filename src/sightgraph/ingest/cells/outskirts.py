@@ -1,7 +1,6 @@
 """The rows of a city's file that lie too far out to be in that city."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from statistics import mode
 
 import numpy as np
@@ -24,7 +23,7 @@ def without_far_city(attractions: Sequence[Attraction], city: str, notes: Notes)
     kept = list(attractions)
     for at in _far_out(attractions, city):
         if kept[at].city == city and area_key(city) not in fold(kept[at].address or ""):
-            kept[at] = replace(kept[at], city=None)
+            kept[at] = kept[at]._replace(city=None)
             notes.add(_note(), warn=True)
     return kept
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import combinations
 
 from sightgraph.core.categories import is_kind_word
@@ -41,7 +40,7 @@ def with_own_aliases(attraction: Attraction) -> Attraction:
     aliases = distinct([*names, *described, *(each for each in shortened if not is_kind_word(each))])[len(names) :]
     basis = f"{INFERRED} its {'description' if described else 'name'}"
     return (
-        replace(attraction, aliases=aliases, sources={**attraction.sources, "aliases": basis})
+        attraction.having({"aliases": aliases, "sources": {**attraction.sources, "aliases": basis}})
         if aliases
         else attraction
     )

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.json_text import to_json
 from sightgraph.core.records import Attraction
 from sightgraph.core.zones import country_at
-from sightgraph.graph.columns import Coded, Texts, to_json
+from sightgraph.graph.columns import Coded, Texts
 from sightgraph.graph.ontology import identity
 from sightgraph.ingest.enrich.place import place_of
 from sightgraph.ingest.enrich.prominence import OWN_SIGNS, adjustments, own_signs, own_standing

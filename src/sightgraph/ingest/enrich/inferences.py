@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
+from sightgraph.core.json_text import to_json
+from sightgraph.core.processes import in_processes
 from sightgraph.core.records import INFERRED, Attraction
-from sightgraph.graph.columns import Coded, Texts, position, replaced, to_json
+from sightgraph.graph.columns import Coded, Texts, position, replaced
 from sightgraph.graph.ontology import identity
 from sightgraph.ingest.enrich.areas import cities_by_neighbours
 from sightgraph.ingest.enrich.evidence import NO_CITY, Evidence, placed_provinces
@@ -112,10 +114,16 @@ def _with_regions_redone(evidence: Evidence, old: Inferences, is_redone: Flags) 
     """Gives the ids whose findings changed, too."""
     rows = np.flatnonzero(is_redone)
     found, signs = dict[int, str](), old.signs.copy()
-    for members in _grouped(rows, old.regions.codes[rows]):
+    regions = _grouped(rows, old.regions.codes[rows])
+
+    def redone(members: Indices) -> tuple[list[str], Floats]:
         places, area = decode(evidence.places.take(members)), (old.regions[members[0]] or "").removeprefix(_CITY)
-        own, signs[members] = inferred_in(places, area, evidence.ranks[members])
-        found.update(zip(members.tolist(), (to_json(each) if each else "" for each in own), strict=True))
+        own, own_signs = inferred_in(places, area, evidence.ranks[members])
+        return [to_json(each) if each else "" for each in own], own_signs
+
+    for members, (own, own_signs) in zip(regions, in_processes(redone, regions, len(rows)), strict=True):
+        found.update(zip(members.tolist(), own, strict=True))
+        signs[members] = own_signs
     order = np.arange(len(old.ids))
     order[list(found)] = len(order) + np.arange(len(found))
     changed = [at for at, earlier in zip(rows.tolist(), old.found.take(rows), strict=True) if earlier != found[at]]

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from threading import Lock
@@ -21,7 +21,7 @@ from sightgraph.ingest.graph_build.builder import build_graph
 from sightgraph.ingest.graph_build.extracted import filled, standing
 from sightgraph.ingest.graph_build.stored import load_reviews, stored_attractions
 from sightgraph.ingest.readers.text import printable, read_text
-from sightgraph.ingest.resolve.merge import merge_reviews
+from sightgraph.ingest.resolve.repeated_reviews import merge_reviews
 from sightgraph.store.database import exists, open_store
 from sightgraph.store.facts import checksum
 from sightgraph.store.identities import Mains
@@ -105,7 +105,7 @@ def _own_parts(attractions: Sequence[Attraction], reviews: Sequence[Review], wor
 
 def _read(gazetteer: _Gazetteer, texts: _Texts, progress: Progress) -> list[Fact]:
     attractions = [
-        replace(each, description=None) if each.description and each.id not in texts.described else each
+        each._replace(description=None) if each.description and each.id not in texts.described else each
         for each in gazetteer.attractions
     ]
     with _one_reader:

@@ -1,10 +1,11 @@
 """From attractions' records, through what is inferred from them all, to their rows in the graph."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from sightgraph.core.arrays import Floats
-from sightgraph.graph.columns import position, replaced
+from sightgraph.core.processes import in_blocks
+from sightgraph.graph.columns import position, replaced, stacked
 from sightgraph.ingest.enrich.evidence import Evidence, evidence_of
 from sightgraph.ingest.enrich.inferences import Inferences, inferences_of, updated_inferences
 from sightgraph.ingest.graph_build.records import Records, read_records
@@ -23,10 +24,15 @@ class Attractions:
 
 
 def attractions_of(records: Records) -> Attractions:
-    evidence = evidence_of(records.attractions)
+    attractions = records.attractions
+    evidence = stacked(in_blocks(evidence_of, attractions))
     inferences = inferences_of(evidence)
-    inferred = [inferences.applied(each, index) for index, each in enumerate(records.attractions)]
-    rows = rows_of(inferred, records.anonymous, records.extracted, records.twins)
+
+    def some_rows(indices: Sequence[int]) -> Rows:
+        inferred = [inferences.applied(attractions[index], index) for index in indices]
+        return rows_of(inferred, records.anonymous, records.extracted, records.twins)
+
+    rows = stacked(in_blocks(some_rows, range(len(attractions))))
     return Attractions(evidence, inferences, inferences.prominence(evidence), rows)
 
 

@@ -15,15 +15,17 @@ from sightgraph.graph.catalogue import AttractionColumns, Catalogue
 from sightgraph.graph.columns import Texts, equal, position
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.interactions import Interactions
+from sightgraph.ingest.enrich.evidence import Evidence
+from sightgraph.ingest.enrich.inferences import Inferences
 from sightgraph.ingest.graph_build import reviews
 from sightgraph.ingest.graph_build.area_names import EnglishNames
 from sightgraph.ingest.graph_build.attractions import Attractions, attractions_of, updated_attractions
 from sightgraph.ingest.graph_build.completion import completed
 from sightgraph.ingest.graph_build.extracted import standing
-from sightgraph.ingest.graph_build.records import Records, read_anonymous, read_records
+from sightgraph.ingest.graph_build.records import Records, anonymous_facts, read_records
 from sightgraph.ingest.graph_build.rows import Rows
 from sightgraph.ingest.graph_build.vocabulary import Vocabulary, vocabulary_of
-from sightgraph.ingest.resolve.merge import merge_reviews
+from sightgraph.ingest.resolve.repeated_reviews import merge_reviews
 from sightgraph.store.changes import Change, Ids
 from sightgraph.store.store import Store
 
@@ -57,6 +59,9 @@ class Snapshot:
         signed = int((self.interactions.log.kinds == REVIEW).sum())
         stored = signed - len(self.vocabulary.visited) + int(self.rows.anonymous_counts.sum())
         return Graph.of(catalogue, self.interactions, stored)
+
+
+SNAPSHOT_CLASSES = Snapshot, Attractions, Evidence, Inferences, Rows, Vocabulary, Interactions
 
 
 def build_graph(attractions: Sequence[Attraction], triples: Sequence[Triple] = ()) -> Graph:
@@ -100,7 +105,7 @@ def updated(store: Store, old: Snapshot, change: Change) -> Snapshot:
         facts = vocabulary.facts(rows)
     new = Snapshot(attractions, vocabulary, facts, old.interactions)
     if change.users is None:
-        everyone = _read_interactions(store, None, read_anonymous(store, None, ())[1], rows, vocabulary)
+        everyone = _read_interactions(store, None, anonymous_facts(store), rows, vocabulary)
         return replace(new, interactions=everyone)
     return replace(new, interactions=_updated_interactions(store, old, new, users, touched, fresh.extracted))
 

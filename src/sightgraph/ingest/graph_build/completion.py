@@ -1,16 +1,31 @@
 """Stored attractions, with the gaps filled that their own reviews, facts and values can fill."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from sightgraph.core.records import Attraction, Fact, Review
 from sightgraph.ingest.enrich.aliases import with_own_aliases
 from sightgraph.ingest.enrich.describe import described
-from sightgraph.ingest.graph_build.extracted import filled
+from sightgraph.ingest.graph_build.extracted import filled, standing
+from sightgraph.ingest.graph_build.stored import Result, from_stored
 from sightgraph.ingest.resolve.merge import informed
+from sightgraph.ingest.resolve.repeated_reviews import merge_reviews
+from sightgraph.store.identities import Mains
+from sightgraph.store.store import Store
 
 
 def completed(
     attractions: Iterable[Attraction], anonymous: Iterable[Review], facts: Iterable[Fact]
 ) -> list[Attraction]:
-    """Both the graph's rows and `show` start from these, so that they agree."""
     return [with_own_aliases(described(each)) for each in filled(informed(attractions, anonymous), facts)]
+
+
+def from_completed(
+    store: Store, mains: Mains, work: Callable[[Attraction], Result], *, private: bool = False
+) -> list[Result]:
+    """What `work` makes of each. Both the graph's rows and `show` start from these, so that they agree."""
+    anonymous, facts = merge_reviews(store.unsigned_reviews(mains)), store.facts.read(mains)
+
+    def some_results(stored: list[Attraction]) -> list[Result]:
+        return list(map(work, completed(stored, anonymous, standing(facts, stored, ()))))
+
+    return from_stored(store, mains, some_results, private=private)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from sightgraph.core.records import ANONYMOUS, COMMENT, DESCRIPTION, Attraction, Fact, Review
@@ -47,7 +46,7 @@ def filled(attractions: Iterable[Attraction], facts: Iterable[Fact]) -> Iterator
         original = {field: own[0].sentence for field, own in used.items()}
         sources = {field: f"extracted from {own[0].origin}" for field, own in used.items()}
         if used:
-            each = replace(each, **values, original={**original, **each.original}, sources={**each.sources, **sources})
+            each = each._replace(**values, original={**original, **each.original}, sources={**each.sources, **sources})
         yield each
 
 

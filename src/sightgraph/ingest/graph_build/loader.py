@@ -1,37 +1,58 @@
 """The project's current graph: from memory or from the cache, updated by what has changed since."""
 
-import hashlib
+from __future__ import annotations
+
 import logging
+import os
+import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from sightgraph.core.errors import StoreError
 from sightgraph.graph.columns import Coded, Lists, Texts
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.interactions import Interactions
+from sightgraph.graph.links import Links
 from sightgraph.graph.log import ReviewLog
-from sightgraph.ingest.enrich.evidence import Evidence
-from sightgraph.ingest.enrich.inferences import Inferences
-from sightgraph.ingest.graph_build.attractions import Attractions
-from sightgraph.ingest.graph_build.builder import Snapshot, built, updated
-from sightgraph.ingest.graph_build.rows import Rows
-from sightgraph.ingest.graph_build.vocabulary import Vocabulary
-from sightgraph.store.cache import delete_cache, read_cache, write_cache
+from sightgraph.graph.name_table import NameTable
+from sightgraph.graph.search import SpeltNames
+from sightgraph.graph.spelling import Spellings
+from sightgraph.store.cache import CACHE, CachedValues, StoredIndexes, delete_cache, write_values
 from sightgraph.store.changes import EVERYTHING, Change, Revision
 from sightgraph.store.database import open_store
+from sightgraph.store.readings import Reading
 from sightgraph.store.store import Store
+
+if TYPE_CHECKING:
+    from sightgraph.ingest.graph_build.builder import Snapshot
 
 log = logging.getLogger(__name__)
 
 _MOST_UNSAVED = 100
-_CLASSES = Snapshot, Attractions, Evidence, Inferences, Rows, Vocabulary, Interactions, ReviewLog, Texts, Coded, Lists
+_LEAST_INDEXED = 5_000
+"""With fewer attractions, indexes are made about as soon as they are read."""
+_GRAPH_CLASSES = Graph, ReviewLog, Texts, Coded, Lists
+_INDEX_CLASSES = Links, NameTable, SpeltNames, Spellings, Texts
+_GRAPH_LAYERS = "ingest", "store", "graph", "text", "core"
 
 
-class Held(NamedTuple):
+@dataclass(frozen=True)
+class Held:
+    """Only an update needs the `snapshot`, and with it the builder, which is slow to import."""
+
     revision: Revision
-    snapshot: Snapshot
+    graph: Graph
+    load_snapshot: Callable[[], Snapshot]
+
+    @classmethod
+    def of(cls, revision: Revision, snapshot: Snapshot) -> Held:
+        return cls(revision, snapshot.graph, lambda: snapshot)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return self.load_snapshot()
 
 
 @dataclass(frozen=True)
@@ -51,15 +72,17 @@ class GraphLoader:
 
     pinned = False
 
-    def __init__(self, folder: Path, *, cache: Path | None = None, saves: bool = True) -> None:
-        self._folder, self._cache, self._saves = folder, cache or folder, saves
+    def __init__(
+        self, folder: Path, *, cache: Path | None = None, saves: bool = True, saves_indexes: bool = True
+    ) -> None:
+        self._folder, self._cache, self._saves, self._saves_indexes = folder, cache or folder, saves, saves_indexes
         self._held: Held | None = None
-        self._cached_sequence = 0
+        self._cached_sequence, self._revision = 0, Reading(folder, lambda store: store.changes.revision())
 
     def load(self, *, any_reviews: bool = False) -> tuple[str, Graph]:
         """The data's revision, and its graph. With `any_reviews`, one from before the latest reviews will do."""
         held = self.current(any_reviews=any_reviews)
-        return held.revision.token, held.snapshot.graph
+        return held.revision.token, held.graph
 
     def has_little_to_do(self) -> bool:
         """Whether `current` can update a graph, and need not read all the attractions or all the reviews."""
@@ -67,17 +90,26 @@ class GraphLoader:
             return self._nearest(store)[1].is_small
 
     def current(self, *, any_reviews: bool = False) -> Held:
+        if (held := self._held) and held.revision == self._revision():
+            return held
         with open_store(self._folder) as store:
             revision = store.changes.revision()
-            if self._held and self._held.revision == revision:
-                return self._held
             start, change = self._nearest(store)
             if start and (start.revision == revision or (any_reviews and not change.touches_catalogue)):
-                self._held = start
-                return start
-            held = Held(revision, updated(store, start.snapshot, change) if start else built(store))
+                return self._hold(start)
+            from sightgraph.ingest.graph_build.builder import built, updated
+
+            held = Held.of(revision, updated(store, start.snapshot, change) if start else built(store))
         if self._saves and (start is None or self._is_worth_saving(start, change, held)):
             held = self._saved(held)
+        return self._hold(held)
+
+    def _hold(self, held: Held) -> Held:
+        if held.graph.attraction_count >= _LEAST_INDEXED:
+            token = held.revision.token
+            # Some indexes are the recommender's.
+            key = cache(lambda: f"{token} {_code_fingerprint(*_GRAPH_LAYERS, 'recommend')}")
+            held.graph.use_indexes(StoredIndexes(self._cache, key, _INDEX_CLASSES, self._saves_indexes))
         self._held = held
         return held
 
@@ -105,7 +137,8 @@ class GraphLoader:
     def _saved(self, held: Held) -> Held:
         """The same graph, mapped from the file if that could be written, which frees its memory."""
         try:
-            write_cache(self._cache, {"code": _code_fingerprint(), "revision": held.revision}, held.snapshot)
+            header = {"code": _code_fingerprint(*_GRAPH_LAYERS), "revision": held.revision}
+            write_values(self._cache / CACHE, header, {"graph": held.graph, "snapshot": held.snapshot})
             mapped = read_snapshot(self._cache)
         except StoreError as error:
             log.debug("The graph is not cached: %s", error)
@@ -120,19 +153,34 @@ class GraphLoader:
 
 def read_snapshot(folder: Path) -> Held | None:
     """None if other code built it. A file that is missing or damaged raises."""
-    found = read_cache(folder, _CLASSES, lambda header: header.get("code") == _code_fingerprint())
-    return found and Held(Revision(*found[0]["revision"]), found[1])
+    cached = CachedValues(folder / CACHE)
+    if cached.header.get("code") != _code_fingerprint(*_GRAPH_LAYERS):
+        return None
+    graph = cached.value("graph", _GRAPH_CLASSES)
+
+    def load_snapshot() -> Snapshot:
+        from sightgraph.ingest.graph_build.builder import SNAPSHOT_CLASSES
+
+        snapshot: Snapshot = cached.value("snapshot", (*_GRAPH_CLASSES, *SNAPSHOT_CLASSES))
+        vars(snapshot)["graph"] = graph
+        return snapshot
+
+    return Held(Revision(*cached.header["revision"]), graph, load_snapshot)
 
 
 def _nearness(held: Held | None, change: Change) -> tuple[bool, bool, int]:
     return change.attractions is not None, change.is_small, held.revision.sequence if held else -1
 
 
-@cache
-def _code_fingerprint() -> str:
+def _code_fingerprint(*layers: str) -> str:
     """A graph that other code built is stale, whatever its version number said."""
-    package, digest = Path(__file__).parents[2], hashlib.sha256()
-    for layer in "ingest", "store", "graph", "text", "core":
-        for path in sorted([*(package / layer).rglob("*.py"), *(package / layer).rglob("*.toml")]):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+    return " ".join(map(_layer_fingerprint, layers))
+
+
+@cache
+def _layer_fingerprint(layer: str) -> str:
+    checksum = 0
+    for folder, _, names in sorted(os.walk(Path(__file__).parents[2] / layer)):
+        for name in sorted(each for each in names if each.endswith((".py", ".toml"))):
+            checksum = zlib.crc32(Path(folder, name).read_bytes(), checksum)
+    return f"{checksum:08x}"

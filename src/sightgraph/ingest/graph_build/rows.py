@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from sightgraph.core.arrays import Indices
+from sightgraph.core.json_text import to_json
 from sightgraph.core.records import Attraction, Fact, Review
 from sightgraph.core.zones import time_zone
 from sightgraph.graph.catalogue import AttractionColumns
-from sightgraph.graph.columns import Coded, Lists, Texts, to_json
+from sightgraph.graph.columns import Coded, Lists, Texts
+from sightgraph.ingest.graph_build.coverage import coverage_of
 from sightgraph.ingest.graph_build.statements import COLUMN, bands_of, statements_of
 from sightgraph.text.words import terms, text_key
 
@@ -74,6 +76,7 @@ def rows_of(
         best_months=np.array([sum(1 << month - 1 for month in each.best_months) for each in attractions], np.int32),
         words=Lists.of((terms(" | ".join(each)) for each in texts), partial(np.array, dtype=np.int32)),
         text_keys=np.array([list(map(text_key, texts_of(each))) for each in attractions], np.int64).reshape(-1, 2),
+        coverage=np.array(list(map(coverage_of, attractions)), np.int64).reshape(-1, 3),
         anonymous_counts=np.array([len(comments.get(each.id, ())) for each in attractions], np.int32),
     )
 

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import chain
 from typing import cast, get_args
 
@@ -101,8 +100,8 @@ def _converted(row: Attraction, crs: Crs) -> Attraction:
     latitude, longitude = _position(row, crs)
     has_moved = (latitude, longitude) != (row.latitude, row.longitude) and "position" not in row.original
     stated = {"latitude": repr(row.latitude), "longitude": repr(row.longitude)} if has_moved else {}
-    return replace(
-        row, latitude=latitude, longitude=longitude, position_error_meters=None, original={**stated, **row.original}
+    return row._replace(
+        latitude=latitude, longitude=longitude, position_error_meters=None, original={**stated, **row.original}
     )
 
 

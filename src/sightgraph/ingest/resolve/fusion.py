@@ -13,7 +13,7 @@ from sightgraph.ingest.resolve.grouping import Groups, Link
 from sightgraph.ingest.resolve.index import Index
 from sightgraph.ingest.resolve.learning import learned_shifts
 from sightgraph.ingest.resolve.listings import Listings
-from sightgraph.ingest.resolve.matching import DOUBTFUL, levels_of, log_odds, score
+from sightgraph.ingest.resolve.matching import DOUBTFUL, levels_of, log_odds
 from sightgraph.store.database import open_store
 from sightgraph.store.identities import Alias, Pair
 from sightgraph.store.matches import ScoredPair, State
@@ -40,7 +40,7 @@ def fuse(store: Store, decided: Iterable[str] = ()) -> None:
     index = Index(store.matches, listings)
     changed, dirty = index.update(ids)
     if touched := {*decided, *changed, *(each for each in ids if each not in listings)}:
-        touched |= _rescore(store, index, listings, dirty)
+        touched |= _rescore(store, index, dirty)
         earlier, learned = learned, learned_shifts(store.matches.decided_pairs())
         if shifted := {level for level, _ in earlier.items() ^ learned.items()}:
             touched |= _ids(pair for pair in store.matches.all_pairs() if not shifted.isdisjoint(levels_of(pair)))
@@ -61,11 +61,10 @@ def fuse_if_outdated(folder: Path) -> None:
         log.warning("Twins and doubts may be missing. %s", error)
 
 
-def _rescore(store: Store, index: Index, listings: Listings, dirty: Collection[str]) -> set[str]:
+def _rescore(store: Store, index: Index, dirty: Collection[str]) -> set[str]:
     """Score the pairs of these ids again. Gives the ids of all pairs that came, went or changed."""
     stored = {pair._replace(inferred=pair.nearness) for pair in store.matches.pairs_of(dirty)}
-    scored = (score(listings[one], listings[other], index.frequency) for one, other in index.candidates(dirty))
-    fresh = set(filter(None, scored))
+    fresh = index.scored_pairs(dirty)
     store.matches.replace_pairs(stored - fresh, fresh - stored)
     moved = stored ^ fresh
     by_area = defaultdict(list)

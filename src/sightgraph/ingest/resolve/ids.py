@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from operator import attrgetter
 
 from rapidfuzz.distance import OSA
@@ -57,7 +56,7 @@ def with_ids(store: Store, attractions: Sequence[Attraction], key: str | None, p
             name += "'"
         taken.add(name)
         ids[at] = name
-    return [replace(each, id=ids[at]) if at in ids else each for at, each in enumerate(attractions)]
+    return [each.having({"id": ids[at]}) if at in ids else each for at, each in enumerate(attractions)]
 
 
 def is_generated(attraction_id: str, names: Iterable[str], prefix: str = "") -> bool:
@@ -150,7 +149,7 @@ def _namesakes(rows: dict[int, Attraction], stored: Versions) -> Iterator[tuple[
         for name in names_of(versions):
             for value in (None, *(value for each in versions for value in _values(each))):
                 having[name, value].add(known)
-    for at, row in rows.items():
+    for at, row in rows.items() if having else ():
         blocks = (having.get((fold(row.name), value), set()) for value in (None, *_values(row)))
         yield from ((at, known) for known in set().union(*(each for each in blocks if len(each) <= _MOST_COMPARED)))
 

@@ -5,21 +5,23 @@ pairs of a listing, and their scores, change only with it, with its partners, or
 that it or a partner holds.
 """
 
+from array import array
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sightgraph.ingest.resolve.blocking import NOTHING, Probe, Reach, is_candidate, probes_of
-from sightgraph.ingest.resolve.listings import Listings
-from sightgraph.store.identities import Pair
-from sightgraph.store.matches import Indexed, Matches
+from sightgraph.core.processes import in_blocks, process_count
+from sightgraph.ingest.resolve.blocking import NOTHING, Reach, is_candidate, probes_of
+from sightgraph.ingest.resolve.listings import Listing, Listings
+from sightgraph.ingest.resolve.matching import score
+from sightgraph.store.matches import Indexed, Matches, ScoredPair
 
 Integers = NDArray[np.int64]
 
 _LARGEST_BLOCK = 63
-_NUMBER_BITS = 32
+_KEY_BITS, _NUMBER_BITS = 31, 32
 _NUMBER = (1 << _NUMBER_BITS) - 1
 _SHARD_BITS = 18
 """Keys that differ only in so many low bits are stored in one row."""
@@ -32,21 +34,20 @@ class Index:
         self._matches, self._listings = matches, listings
         self._postings: Integers = np.empty(0, np.int64)
         self._shards: set[int] = set()
-        self._probes: dict[str, list[Probe]] = {}
+        self._probes: dict[str, array[int]] = {}
         self._frequencies: dict[int, int] = {}
 
     def update(self, ids: Collection[str]) -> tuple[set[str], set[str]]:
         """Index these ids as they are now. Gives those that changed, and all whose pairs may have."""
         before, number = self._matches.indexed(ids), self._matches.next_number()
-        old: list[Indexed] = []
-        new: list[Indexed] = []
-        for each in ids:
-            listing, stored = self._listings.get(each), before.get(each)
-            digest = listing.digest if listing else None
-            if stored and stored.digest != digest:
-                old.append(stored)
-            if digest is not None and not (stored and stored.digest == digest):
-                new.append(Indexed(number + len(new), each, digest, list({key for key, _, _ in self._probes_of(each)})))
+        known = [self._listings[each] for each in ids if each in self._listings]
+        digests = dict(zip((each.id for each in known), chain.from_iterable(in_blocks(_digests, known)), strict=True))
+        old = [before[each] for each in ids if each in before and before[each].digest != digests.get(each)]
+        fresh = [each for each, digest in digests.items() if each not in before or before[each].digest != digest]
+        new = [
+            Indexed(number + at, each, digests[each], list(set(probes[::3].tolist())))
+            for at, (each, probes) in enumerate(zip(fresh, self._probes_of(fresh), strict=True))
+        ]
         if not old and not new:
             return set(), set()
         self._matches.replace_indexed(old, new)
@@ -54,13 +55,26 @@ class Index:
         changed = {each.id for each in (*old, *new)}
         return changed, changed.union(self._matches.ids_of(affected[affected < number].tolist()).values())
 
-    def candidates(self, ids: Collection[str]) -> set[Pair]:
-        """The pairs that any of these ids is in. Their listings are read."""
+    def scored_pairs(self, ids: Collection[str]) -> set[ScoredPair]:
+        """The pairs that any of these ids is in, and that may be one place. Their listings are read."""
+        listings, meetings = self._meetings(ids)
+        if process_count(len(meetings)) > 1:
+            # Another process cannot read the store.
+            self._read(np.arange(1 << _KEY_BITS, step=1 << _SHARD_BITS))
+
+        def scored(some: Sequence[list[int]]) -> list[ScoredPair]:
+            pairs = {(one, other) for one, other, how in some if is_candidate(listings[one], listings[other], how)}
+            return list(filter(None, (score(listings[one], listings[other], self.frequency) for one, other in pairs)))
+
+        return set(chain.from_iterable(in_blocks(scored, meetings)))
+
+    def _meetings(self, ids: Collection[str]) -> tuple[list[Listing], list[list[int]]]:
+        """Listings by id, and for each two that a probe brings together, their positions and its reach."""
         self._listings.read(ids)
         owners = [self._listings[each] for each in ids if each in self._listings]
-        probes = [self._probes_of(each.id) for each in owners]
-        held, wanted, reach = np.fromiter(chain.from_iterable(chain.from_iterable(probes)), np.int64).reshape(-1, 3).T
-        owner = np.repeat(np.arange(len(owners)), np.fromiter(map(len, probes), np.int64))
+        probes = self._probes_of([each.id for each in owners])
+        held, wanted, reach = np.frombuffer(b"".join(probes), np.int64).reshape(-1, 3).T
+        owner = np.repeat(np.arange(len(owners)), np.fromiter(map(len, probes), np.int64) // 3)
         self._read(np.concatenate([held, wanted]))
         counts = self._spans(wanted)[1]
         # The one holder of a key of its own is the listing itself.
@@ -70,13 +84,15 @@ class Index:
         found = _distinct(probers << _NUMBER_BITS | self._holders(wanted[kept]))
         named = self._matches.ids_of(_distinct(found & _NUMBER).tolist())
         self._listings.read(named.values())
-        holders, pairs = {number: self._listings[each] for number, each in named.items()}, set()
-        reaches = len(Reach)
-        for prober, number in zip((found >> _NUMBER_BITS).tolist(), (found & _NUMBER).tolist(), strict=True):
-            at, how = divmod(prober, reaches)
-            if is_candidate(one := owners[at], other := holders[number], how):
-                pairs.add((one.id, other.id) if one.id < other.id else (other.id, one.id))
-        return pairs
+        met = sorted({*(each.id for each in owners), *named.values()})
+        positions = {each: at for at, each in enumerate(met)}
+        of_holders = np.zeros(max(named, default=0) + 1, np.int64)
+        of_holders[list(named)] = [positions[each] for each in named.values()]
+        probing, how = np.divmod(found >> _NUMBER_BITS, len(Reach))
+        ends = np.array([positions[each.id] for each in owners], np.int64)[probing], of_holders[found & _NUMBER]
+        shape = len(met) + 1, len(met) + 1, len(Reach)
+        meetings = _distinct(np.ravel_multi_index((np.minimum(*ends), np.maximum(*ends), how), shape))
+        return [self._listings[each] for each in met], np.column_stack(np.unravel_index(meetings, shape)).tolist()
 
     def frequency(self, key: int) -> int:
         """How many listings hold an odd key, in powers of two: 1 for one, 2 for up to three, and at most 7."""
@@ -131,10 +147,22 @@ class Index:
             self._postings = np.sort(np.concatenate([self._postings, stored]), kind="stable")
             self._shards |= missing
 
-    def _probes_of(self, listing_id: str) -> list[Probe]:
-        if listing_id not in self._probes:
-            self._probes[listing_id] = probes_of(self._listings[listing_id])
-        return self._probes[listing_id]
+    def _probes_of(self, ids: Sequence[str]) -> list["array[int]"]:
+        """For each id, the three numbers of each probe in a row."""
+        missing = [self._listings[each] for each in ids if each not in self._probes]
+        found = chain.from_iterable(in_blocks(_flat_probes, missing))
+        for listing, (probes, stem, script) in zip(missing, found, strict=True):
+            self._probes[listing.id], listing.stem, listing.script = probes, stem, script
+        return [self._probes[each] for each in ids]
+
+
+def _digests(listings: Sequence[Listing]) -> list[int]:
+    return [each.digest for each in listings]
+
+
+def _flat_probes(listings: Sequence[Listing]) -> list[tuple["array[int]", str, str]]:
+    """With the stem and the script, which another process would have to work out again."""
+    return [(array("q", chain.from_iterable(probes_of(each))), each.stem, each.script) for each in listings]
 
 
 def _postings_of(listings: Sequence[Indexed]) -> Integers:

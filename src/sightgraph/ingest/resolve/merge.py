@@ -1,15 +1,14 @@
-"""What several rows or sources say of one thing, as one record."""
+"""What several rows or sources say of one attraction, as one record."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 from typing import Any
 
 from sightgraph.core.areas import area_key
 from sightgraph.core.names import distinct
-from sightgraph.core.records import ANONYMOUS, PLACE_FIELDS, Attraction, Review
+from sightgraph.core.records import ANONYMOUS, BLANK, PLACE_FIELDS, Attraction, Review
 from sightgraph.graph.ontology import identity
 from sightgraph.ingest.cells.currencies import may_be_in
 from sightgraph.ingest.columns.headings import translated_field
@@ -18,7 +17,6 @@ from sightgraph.store.store import Version
 
 _AREAS = "province", "city", "district"
 _OWN_YUAN = "HKD", "MOP", "TWD"
-_LONGEST_STOCK_COMMENT = 20
 _UNSIGNED = "reviews without a user"
 
 
@@ -26,6 +24,9 @@ def merge_attractions(versions: Iterable[Version]) -> Iterator[Attraction]:
     """One attraction for each main id, from rows that come by main id and in rising precedence."""
     for main, group in groupby(versions, key=lambda version: version.main):
         rows = list(group)
+        if len(rows) == 1 and rows[0].attraction.id == main and not rows[0].source.is_edits:
+            yield overlay(rows)
+            continue
         # An edit is made to the main id, so that has the last word.
         edits = sorted((row for row in rows if row.source.is_edits), key=lambda row: row.attraction.id == main)
         merged, cleared = overlay(rows), set[str]()
@@ -38,10 +39,8 @@ def merge_attractions(versions: Iterable[Version]) -> Iterator[Attraction]:
 
 def without(attraction: Attraction, fields: set[str]) -> Attraction:
     """With these fields `cleared`."""
-    blank = Attraction(attraction.id, ())
-    return replace(
-        attraction,
-        **{field: getattr(blank, field) for field in fields},
+    return attraction._replace(
+        **{field: getattr(BLANK, field) for field in fields},
         original={**attraction.original, **dict.fromkeys(sorted(fields), "")},
         sources={field: source for field, source in attraction.sources.items() if field not in fields},
     )
@@ -54,7 +53,7 @@ def _edited(fused: Attraction, edit: Attraction) -> Attraction:
     }
     original = {field: text for field, text in fused.original.items() if field not in values} | dict(edit.original)
     names, sources = distinct((*edit.names, *fused.names)), {**fused.sources, **edit.sources}
-    return replace(fused, **values, names=names, original=original, sources=sources)
+    return fused._replace(**values, names=names, original=original, sources=sources)
 
 
 def by_id(rows: Iterable[Version]) -> dict[str, list[Version]]:
@@ -90,13 +89,14 @@ def overlay(rows: Iterable[Version]) -> Attraction:
         values |= known
         extra |= attraction.extra
         # Unread text must not pose as the original of another source's value.
-        original = {field: text for field, text in original.items() if field not in known}
+        original = original and {field: text for field, text in original.items() if field not in known}
         for field, text in attraction.original.items():
             if field in known or (field not in values and (field not in original or field in attraction.unread)):
                 original[field] = text
         sources |= dict.fromkeys(["name", *known, *attraction.extra], source.name)
     del sources["id"]
-    return Attraction(**values, names=names, credits=distinct(credits), extra=extra, original=original, sources=sources)
+    values.update(names=names, credits=distinct(credits), extra=extra, original=original, sources=sources)
+    return BLANK.having(values)
 
 
 def _is_priced_in(row: Attraction, currency: str | None) -> bool:
@@ -121,6 +121,8 @@ def _fused(main: str, merged: Attraction, rows: Sequence[Version]) -> Attraction
         latest = {
             row.attraction.id: at for at, row in enumerate(rows) if getattr(row.attraction, fields[0]) is not None
         }
+        if not latest:
+            return
         best = max(
             (each for each in among if each.id in latest), key=lambda each: (merit(each), latest[each.id]), default=None
         )
@@ -143,7 +145,7 @@ def _fused(main: str, merged: Attraction, rows: Sequence[Version]) -> Attraction
     take(("grade",), grade_level, listings)
     take(("tips",), lambda each: len(each.tips or ""), listings)
     currency = next((row.attraction.currency for row in reversed(rows) if row.attraction.currency), None)
-    priced = [replace(each, currency=currency) if _is_priced_in(each, currency) else each for each in listings]
+    priced = [each._replace(currency=currency) if _is_priced_in(each, currency) else each for each in listings]
     values["currency"] = None
     take(
         ("price", "currency"), lambda each: bool(each.currency or each.price == 0 or currency not in _OWN_YUAN), priced
@@ -160,7 +162,7 @@ def _fused(main: str, merged: Attraction, rows: Sequence[Version]) -> Attraction
             spellings = dict(reversed(labels))
             values[field] = tuple(spellings[key] for key in dict(labels))
             sources[field] = " + ".join(distinct(each.sources[field] for each in having))
-    return replace(merged, **values, original=original, sources=sources)
+    return merged.having(values | {"original": original, "sources": sources})
 
 
 def _translated_alike(merged: Attraction, listings: Sequence[Attraction], values: dict[str, Any]) -> dict[str, str]:
@@ -188,7 +190,9 @@ def informed(attractions: Iterable[Attraction], reviews: Iterable[Review]) -> It
         if review.user == ANONYMOUS:
             ratings[review.attraction].append(review.rating)
     for each in attractions:
-        own = ratings.get(each.id, [])
+        if not (own := ratings.get(each.id)):
+            yield each
+            continue
         stars = [rating for rating in own if rating is not None]
         found = {"review_count": len(own), "rating": round(fmean(stars), 2) if stars else 0}
         values: dict[str, Any] = {
@@ -196,33 +200,4 @@ def informed(attractions: Iterable[Attraction], reviews: Iterable[Review]) -> It
             for field, value in found.items()
             if value and not getattr(each, field) and field not in each.cleared
         }
-        yield replace(each, **values, sources={**each.sources, **dict.fromkeys(values, _UNSIGNED)}) if values else each
-
-
-def _is_recognisable(review: Review) -> bool:
-    """Several strangers may write "Great" on one day, but not in one second, nor the same long text."""
-    return bool(
-        review.comment and review.time and (review.has_time_of_day or len(review.comment) > _LONGEST_STOCK_COMMENT)
-    )
-
-
-def review_key(review: Review, attraction: str | None = None) -> tuple[object, ...] | None:
-    """What it shares with its repeats, if anything can show one. `attraction` stands in for its own."""
-    key = review.user, attraction or review.attraction, review.seconds
-    if review.user != ANONYMOUS:
-        return key
-    return (*key, review.comment, review.rating) if _is_recognisable(review) else None
-
-
-def merge_reviews(reviews: Iterable[Review]) -> list[Review]:
-    """One review for each user, attraction and time: the later row's values, with its blanks filled in.
-
-    A visit at another time is another review. Reviews without a user are one only if they have a comment and a
-    time, and those and their rating are the same. The result keeps the order of import.
-    """
-    merged: dict[object, Review] = {}
-    for number, review in enumerate(reviews):
-        if earlier := merged.pop(key := review_key(review) or number, None):
-            review = Review._make(old if new is None else new for old, new in zip(earlier, review, strict=True))
-        merged[key] = review
-    return list(merged.values())
+        yield each._replace(**values, sources={**each.sources, **dict.fromkeys(values, _UNSIGNED)}) if values else each

@@ -1,7 +1,6 @@
 """Rows of one file that give the same attraction, as a crawl's repeats do."""
 
 from collections import defaultdict
-from dataclasses import replace
 from operator import attrgetter
 
 from sightgraph.core.names import fold
@@ -88,4 +87,4 @@ def _filled(earlier: Attraction, later: Attraction) -> Attraction:
     known = set(map(fold, earlier.names))
     names = (*earlier.names, *(name for name in later.names if fold(name) not in known))
     gaps |= {"names": names, "extra": {**later.extra, **earlier.extra}, "original": taken | kept}
-    return replace(earlier, **gaps)
+    return earlier._replace(**gaps)

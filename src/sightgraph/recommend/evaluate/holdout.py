@@ -10,7 +10,7 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.names import counted
 from sightgraph.core.requests.training import FEWEST_USERS
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.twins import stand_ins
+from sightgraph.graph.twins import StandIns
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.validation import Split, new_cities, new_places, outcomes, random_places
 
@@ -64,7 +64,7 @@ def without_reviews(held: Holdout) -> Holdout:
 
 def _with_twins_as_one(graph: Graph) -> Graph:
     """A crawl repeats a place's reviews under each of its twins, and one of those would give the other away."""
-    attractions = stand_ins(graph, np.ones(graph.attraction_count, bool))[graph.log.attractions].astype(np.int32)
+    attractions = StandIns(graph, np.ones(graph.attraction_count, bool)).of(graph.log.attractions).astype(np.int32)
     if np.array_equal(attractions, graph.log.attractions):
         return graph
     return replace(graph, log=replace(graph.log, attractions=attractions))

@@ -1,7 +1,7 @@
 """The ways from one attraction to another that a reason can tell."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from sightgraph.core.categories import Category, classify, path_of, shared_kind
@@ -32,14 +32,16 @@ class Joins:
     def __init__(self, graph: Graph, wording: Wording) -> None:
         self._graph, self._wording = graph, wording
         self._co_like_counts = co_like_counter(graph)
+        self._links_of, self._described = cache(graph.links.of), _described_links(graph)
         self._known: dict[tuple[int, int], list[Path]] = {}
 
     def through_facts(self, start: int, end: int) -> list[Path]:
         """One or two facts each, the most telling first: a rare value says more than a common one."""
         if (start, end) not in self._known:
-            graph, (kinds, strengths) = self._graph, _described_links(self._graph)
-            found = sorted(graph.links.between(start, end), key=lambda each: -strengths[each[0]])
-            total = sum(strengths[link] for link, _ in found)
+            graph, (kinds, strengths) = self._graph, self._described
+            found = graph.links.shared(self._links_of(start), self._links_of(end))
+            found.sort(key=lambda each: -strengths[each[0]])
+            total = sum([strengths[link] for link, _ in found])
             self._known[start, end] = [
                 Path(
                     *kinds[link],
@@ -65,7 +67,7 @@ class Joins:
     def through_visitors(self, start: int, end: int) -> list[Path]:
         """The derived relation that stands for shared visitors, so that none of them is named."""
         graph = self._graph
-        if not (count := self._co_like_counts(start, end)):
+        if not graph.users or not (count := self._co_like_counts(start, end)):
             return []
         step = Triple(graph.entities[start], VISITED_WITH, graph.entities[end])
         return [Path(VISITS, VISITED_WITH, 1, lambda: (step,), partial(self._wording.visited_with, count))]

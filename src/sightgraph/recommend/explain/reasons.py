@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from sightgraph.core.arrays import Indices
-from sightgraph.core.geo import haversine_km
+from sightgraph.core.geo import flat_km
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.explain.links import Joins, Path
@@ -117,7 +117,7 @@ class Explainer:
         if kind == "kind":
             return [(1, path) for path in self._joins.through_kinds(start, end)]
         if kind == "distance":
-            km = float(haversine_km(tuple(graph.coords[start]), graph.coords[end : end + 1])[0])
+            km = flat_km(graph.coords[start].tolist(), graph.coords[end].tolist())
             return [(1, Path(kind, kind, 1, tuple, partial(wording.distance, km)))] if km <= _NEAR_KM else []
         total, groups = 0.0, dict[str, tuple[float, Path]]()
         for path in self._joins.through_facts(start, end):

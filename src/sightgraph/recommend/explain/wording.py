@@ -4,7 +4,6 @@ import re
 from functools import cache, partial
 
 import numpy as np
-from babel.dates import get_month_names
 
 from sightgraph.core.arrays import Flags
 from sightgraph.core.categories import Category, classify, find_category
@@ -62,6 +61,8 @@ class Wording:
         return self.say("pending_saved" if kind == SAVE else "pending_viewed")
 
     def month(self, key: str, month: int) -> str:
+        from babel.dates import get_month_names
+
         return self.say(key, month=get_month_names("wide", locale=self._language)[month])
 
     def shared(self, link: int, fact: int, like: str) -> str:

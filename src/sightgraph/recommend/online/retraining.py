@@ -44,7 +44,7 @@ class Retraining:
 
 
 def has_grown(graph: Graph, likes_then: int) -> bool:
-    return bool(graph.like_counts.sum() >= likes_then + max(_GROWTH * likes_then, _FEWEST_NEW))
+    return bool(graph.like_total >= likes_then + max(_GROWTH * likes_then, _FEWEST_NEW))
 
 
 def likes_of(model: TrainedModel) -> int:
@@ -68,7 +68,7 @@ def retrain(models: Models, revision: str, graph: Graph) -> Retraining:
     # The owner may have put another version in use meanwhile, which this one has not been tested against.
     promoted = new_ndcg >= old_ndcg and models.files.find(DEFAULT_MODEL).version == old.version
     validation = {"against": old.key, "users": users, "old_ndcg@10": old_ndcg, "new_ndcg@10": new_ndcg}
-    new.summary.update({LIKES: int(graph.like_counts.sum()), PROMOTED: promoted, "validation": validation})
+    new.summary.update({LIKES: graph.like_total, PROMOTED: promoted, "validation": validation})
     new = models.files.save(new, in_use=promoted)
     log.info("%s is in use." if promoted else "%s is kept, but is not in use.", new.key)
     return Retraining(DEFAULT_MODEL, new.version, promoted, users, old_ndcg, new_ndcg)

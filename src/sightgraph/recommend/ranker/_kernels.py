@@ -68,7 +68,7 @@ def add_sums(left: Rows, points: Floats, out: Floats) -> None:
 
 @kernel
 def sparse_product(left: Rows, right: Rows, slots: Indices, out: Rows) -> int:
-    """out = left @ (1 for each entry of right), and its number of entries. `slots` is a 0 for each column."""
+    """out = left @ (1 for each entry of right), and its number of entries. `slots` is scratch space of zeros."""
     count = 0
     for row in range(len(left.offsets) - 1):
         first = count
@@ -79,6 +79,8 @@ def sparse_product(left: Rows, right: Rows, slots: Indices, out: Rows) -> int:
                     slots[column] = count = count + 1
                 out.values[slots[column] - 1] += left.values[a]
         out.offsets[row + 1] = count
+    for at in range(count):
+        slots[out.columns[at]] = 0
     return count
 
 

@@ -30,7 +30,7 @@ def cold_start_discount(graph: Graph) -> float:
     liked = graph.like_counts > 0
     if liked.all() or not liked.any():
         return 1
-    unseen = (graph.like_counts == 1).sum() / graph.like_counts.sum() * liked.sum() / (~liked).sum()
+    unseen = (graph.like_counts == 1).sum() / graph.like_total * liked.sum() / (~liked).sum()
     return float(np.clip(unseen, liked.mean() ** 3, 1))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -88,13 +88,13 @@ class FeatureBuilder:
             )
         self._graph, self._arrays = graph, arrays
         self._uses_graph, self._is_unfitted = config.graph, str(arrays.get(f"{COLD}.ranker")) == CATALOGUE
-        groups = trait_groups(graph) if config.graph else {}
+        groups = graph.indexes("traits", partial(trait_groups, graph)) if config.graph else {}
         self._groups = {name: each for name, each in groups.items() if not (self._is_unfitted and name in _BANDS)}
         self._on_map = not CELLS_KM.keys().isdisjoint(self._groups)
         self._popularity = Popularity(graph)
         self.established = established(graph, arrays["attraction_fans"] > 0)
         self.traits = SharedTraits(self._groups, self._popularity.shares)
-        self._is_large = graph.like_counts.sum() > config.exact_likes
+        self._is_large = graph.like_total > config.exact_likes
         self._meaning = stored_meaning(arrays)
         self._new_city = NewCity(city_codes(graph) if config.graph else np.full(graph.attraction_count, -1))
 

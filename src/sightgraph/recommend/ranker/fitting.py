@@ -38,7 +38,7 @@ _BATCH = 64
 
 def fit_blend(graph: Graph, config: BlendConfig, seed: int, progress: Progress) -> Arrays:
     """The signals' arrays for the whole graph, and for each segment its ranker and what validation measured."""
-    likes, has_events = int(graph.like_counts.sum()), graph.log.kinds.any()
+    likes, has_events = graph.like_total, graph.log.kinds.any()
     event_weights = fit_event_weights(graph, seed) if has_events else SET_WEIGHTS
     arrays: Arrays = {EVENT_WEIGHTS: event_weights, **fit_pending(graph, seed)} if has_events else {}
     for segment in SEGMENTS:
@@ -87,7 +87,7 @@ def _divided(split: Split, parts: int, rng: np.random.Generator) -> Iterator[Spl
 
 def _unfitted(graph: Graph, config: BlendConfig) -> Arrays:
     if config.ranker == "popularity":
-        ranker, weights = config.ranker, fixed_weights(config.ranker, int(graph.like_counts.sum()))
+        ranker, weights = config.ranker, fixed_weights(config.ranker, graph.like_total)
     else:
         ranker, weights = CATALOGUE, catalogue_weights(graph)
     network = Network.start(list(weights), np.zeros(len(weights)), np.ones(len(weights)), weights)

@@ -3,6 +3,7 @@
 None of this uses SciPy, whose checks would cost one user's list more than its arithmetic does.
 """
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,8 @@ from sightgraph.recommend.ranker._kernels import (
 )
 
 Features = dict[str, Floats]
+
+_scratch = threading.local()
 
 _FADING = 0.6
 _FADED = 60
@@ -116,6 +119,13 @@ def least_squares(rows: Rows, points: Floats, confidence: float, steps: int) -> 
     return out
 
 
+def slots_for(width: int) -> Indices:
+    """This thread's zeros, which a kernel must leave as it found them. New ones would cost more than its work."""
+    if len(slots := vars(_scratch).get("slots", ())) < width:
+        slots = _scratch.slots = np.zeros(width, np.int32)
+    return np.asarray(slots)
+
+
 def times(left: Rows, traits: Rows, width: int) -> Rows:
     """The product with a matrix of `width` columns whose entries all count as 1. Entries of 0 are kept."""
     most = min(
@@ -123,7 +133,7 @@ def times(left: Rows, traits: Rows, width: int) -> Rows:
         len(left.offsets) * width,
     )
     out = Rows(np.zeros(len(left.offsets), np.uint64), np.empty(most, np.uint32), np.empty(most, np.float32))
-    count = sparse_product(left, traits, np.zeros(width, np.int32), out)
+    count = sparse_product(left, traits, slots_for(width), out)
     return Rows(out.offsets, out.columns[:count], out.values[:count])
 
 

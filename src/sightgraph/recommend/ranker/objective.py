@@ -3,6 +3,7 @@
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
+from sightgraph.core.threads import serial_blas
 from sightgraph.recommend.ranker.training_data import Examples
 from sightgraph.recommend.validation import K, ndcg
 
@@ -43,7 +44,8 @@ def best_shares(examples: Examples, values: Floats) -> Floats:
 
     even = np.full(len(values), 1 / len(values))
     whole = LinearConstraint(np.ones((1, len(values))), 1, 1)
-    shares = minimize(loss, even, jac=True, bounds=[(0, 1)] * len(values), constraints=whole, tol=1e-5).x
+    with serial_blas():
+        shares = minimize(loss, even, jac=True, bounds=[(0, 1)] * len(values), constraints=whole, tol=1e-5).x
     # A negligible ranker is not worth its time in every list.
     shares[shares < _LEAST_SHARE] = 0
     return np.asarray(shares / shares.sum())

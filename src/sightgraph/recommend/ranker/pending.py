@@ -5,7 +5,6 @@ which puts them on the scale of the blend's scores.
 """
 
 import numpy as np
-from scipy.special import expit
 
 from sightgraph.core.arrays import Arrays, Flags, Floats, Indices
 from sightgraph.core.events import CLICK, KINDS, SAVE, VIEW
@@ -102,7 +101,7 @@ def fit_pending(graph: Graph, seed: int) -> Arrays:
     start.offset[:] = np.log(hits.sum() / (len(hits) - hits.sum() + 1))
 
     def loss_gradient(examples: Indices, values: Floats) -> Floats:
-        return np.asarray(expit(values) - hits[examples])
+        return np.asarray(1 / (1 + np.exp(-values.clip(-60))) - hits[examples])
 
     objective = Objective(start.inputs(features, hits.shape), loss_gradient, _BATCH, _STEPS)
     network = fit_network(start, objective, np.arange(len(hits)), (_PENALTY, 0), seed)

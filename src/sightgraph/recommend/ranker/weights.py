@@ -42,7 +42,7 @@ def catalogue_weights(graph: Graph) -> dict[str, float]:
     has_category = np.diff(graph.categories.indptr) > 0
     has_stated_kind = has_category & (graph.main_kinds.codes >= 0) & ~graph.kind_is_inferred
     without_kinds = 1 - float(has_stated_kind.sum() / max(has_category.sum(), 1))
-    without_likes = 1 / (1 + float(graph.like_counts.sum()) / 100)
+    without_likes = 1 / (1 + graph.like_total / 100)
     return {
         "popularity/demand": 1,
         "popularity/prominence": 0.8 * without_likes,

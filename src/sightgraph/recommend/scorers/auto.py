@@ -52,7 +52,7 @@ def _summary(arrays: Arrays) -> dict[str, object]:
 
 def _age(graph: Graph, arrays: Arrays) -> Age:
     """The blend reads most of its signals from the graph as it stands, so small changes do it no harm."""
-    if graph.like_counts.sum() <= 2 * arrays["attraction_fans"].sum() + _FEW_LIKES:
+    if (likes := graph.like_total) <= _FEW_LIKES or likes <= 2 * arrays["attraction_fans"].sum() + _FEW_LIKES:
         return "fresh"
     return "stale" if "visited.ndcg" in arrays else "outgrown"
 

@@ -7,6 +7,7 @@ import numpy as np
 from sightgraph.core.arrays import Arrays, Floats, Indices
 from sightgraph.core.checks import check_number
 from sightgraph.core.progress import Progress
+from sightgraph.core.threads import serial_blas
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.scorer import Method
@@ -35,7 +36,8 @@ def _fit(graph: Graph, config: EaseConfig, seed: int, progress: Progress) -> Arr
     kept = np.argsort(-graph.like_counts, kind="stable")[:MOST_ATTRACTIONS]
     gram = (graph.liked_by[kept] @ graph.liked_by[kept].T).toarray()
     gram[np.diag_indices(len(kept))] += config.penalty
-    weights = np.ascontiguousarray(inv(gram, overwrite_a=True))
+    with serial_blas():
+        weights = np.ascontiguousarray(inv(gram, overwrite_a=True))
     weights /= -weights.diagonal()
     np.fill_diagonal(weights, 0)
     rows = np.full(graph.attraction_count, np.nan)

@@ -4,6 +4,7 @@ It needs no training, so new attractions and new reviews count at once.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -28,6 +29,36 @@ class PathsConfig:
         check_number("restart", self.restart, 0, 1)
 
 
+class Steps(NamedTuple):
+    """The chance of each step of the walk, by the rows that it starts from."""
+
+    to_users: Sparse
+    from_users: Sparse
+    to_links: Sparse
+    from_links: Sparse
+    restarts: Floats
+    popularity: Floats
+
+    @classmethod
+    def of(cls, graph: Graph, config: PathsConfig) -> "Steps":
+        # The catalogue's fame is worth half a visitor for each attraction.
+        renown = fame(graph)
+        pull = graph.like_counts + renown / renown.mean() / 2
+        popularity = (pull / pull.sum()).astype(np.float32)
+        others = graph.visits.like_counts - 1
+        visitors = graph.liked_by @ (others > 0)
+        share = (1 - config.restart) / (visitors + config.smoothing)
+        members = (graph.links.members > 0).astype(np.float32)
+        return cls(
+            _scaled(share, graph.liked_by),
+            _scaled(np.where(others > 0, 1 / np.maximum(others, 1), 0), graph.liked_by.T.tocsr()),
+            _scaled(config.smoothing * share, _normalised(members * graph.link_weights)),
+            _normalised(members.T * popularity),
+            config.restart * (visitors + config.smoothing / 10) / (visitors + config.smoothing),
+            popularity,
+        )
+
+
 class PathsScorer:
     """From a like j the walk reaches i with chance (n·V(i|j) + μ·F(i|j)) / (n + μ).
 
@@ -37,35 +68,25 @@ class PathsScorer:
     """
 
     def __init__(self, graph: Graph, config: PathsConfig) -> None:
-        self._liked_by = graph.liked_by
-        # The catalogue's fame is worth half a visitor for each attraction.
-        renown = fame(graph)
-        pull = graph.like_counts + renown / renown.mean() / 2
-        self._popularity = (pull / pull.sum()).astype(np.float32)
-        others = graph.visits.like_counts - 1
-        self._onward = _scaled(np.where(others > 0, 1 / np.maximum(others, 1), 0), self._liked_by.T.tocsr())
-        visitors = self._liked_by @ (others > 0)
-        self._share = (1 - config.restart) / (visitors + config.smoothing)
-        self._restarts = config.restart * (visitors + config.smoothing / 10) / (visitors + config.smoothing)
-        members = (graph.links.members > 0).astype(np.float32)
-        self._to_links = _scaled(config.smoothing * self._share, _normalised(members * graph.link_weights))
-        self._from_links = _normalised(members.T * self._popularity)
+        self._steps = Steps.of(graph, config)
 
     def score(self, histories: Visits, attractions: Indices, depth: int) -> Floats:
-        likes = histories.matrix(self._starts(histories), len(self._popularity))
+        likes = histories.matrix(self._starts(histories), len(self._steps.popularity))
         scores, through_facts = self._walk(likes, attractions)
         scores += through_facts
-        scores += np.outer(likes @ self._restarts, self._popularity[attractions])
+        scores += np.outer(likes @ self._steps.restarts, self._steps.popularity[attractions])
         return scores
 
     def explain(self, history: Visits, attractions: Indices) -> Explanation:
         each_like = (self._starts(history), history.attractions, np.arange(len(history.attractions) + 1))
-        shape = len(history.attractions), len(self._popularity)
+        shape = len(history.attractions), len(self._steps.popularity)
         by_visits, by_facts = self._walk(csr_array(each_like, shape), attractions)
         parts = {
             "visits": by_visits.sum(axis=0),
             "facts": by_facts.sum(axis=0),
-            "popularity": each_like[0] @ self._restarts[history.attractions] * self._popularity[attractions],
+            "popularity": each_like[0]
+            @ self._steps.restarts[history.attractions]
+            * self._steps.popularity[attractions],
         }
         return Explanation.additive(parts, by_facts, by_visits)
 
@@ -75,12 +96,12 @@ class PathsScorer:
     def _walk(self, starts: Sparse, attractions: Indices) -> tuple[Floats, Floats]:
         """The chance of ending at each attraction through visits, and through facts."""
         liked = np.unique(starts.indices)
-        onward = _scaled(self._share[liked], self._liked_by[liked]) @ self._onward
-        at_links = starts @ self._to_links
+        onward = self._steps.to_users[liked] @ self._steps.from_users
+        at_links = starts @ self._steps.to_links
         used = np.unique(at_links.indices)
         return (
             _product(starts[:, liked], onward, attractions),
-            _product(at_links[:, used].toarray(), self._from_links[used], attractions),
+            _product(at_links[:, used].toarray(), self._steps.from_links[used], attractions),
         )
 
 

@@ -26,7 +26,7 @@ def popularity(graph: Graph) -> Floats:
 
     While a project has fewer likes than attractions, fame stands in for the missing ones, and a like counts for less.
     """
-    fames, missing = fame(graph), graph.attraction_count - int(graph.like_counts.sum())
+    fames, missing = fame(graph), graph.attraction_count - graph.like_total
     return np.asarray(graph.like_counts * min(1, fames.sum() / 2 / max(missing, 1e-9)) + fames / 2)
 
 

@@ -12,7 +12,6 @@ from sightgraph.core.requests.lists import MOST_BOOST, RuleRequest, Steering
 from sightgraph.core.spelling import option
 from sightgraph.graph.filters.published import published_condition
 from sightgraph.graph.graph import Graph
-from sightgraph.ingest.rows.reviews import read_candidates
 from sightgraph.store.database import open_store
 from sightgraph.store.store import Store
 
@@ -111,6 +110,8 @@ def stored_rules(store: Store) -> list[Rule]:
 
 def _candidates(graph: Graph, data: Data) -> list[str]:
     try:
+        from sightgraph.ingest.rows.reviews import read_candidates
+
         return [graph.entities[each] for each in dict.fromkeys(read_candidates(data, graph.places))]
     except InputError as error:
         error.field = "candidates"

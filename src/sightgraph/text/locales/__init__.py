@@ -5,7 +5,7 @@ add its code and script at the top of `core/names.py`.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, reduce
 from importlib.resources import files
 from operator import getitem
@@ -21,9 +21,12 @@ class Phrases:
     """One file of one language. A key may lead through tables, as in "marks.hours_unknown"."""
 
     table: Mapping[str, Any]
+    _found: dict[str, Any] = field(default_factory=dict)
 
     def __getitem__(self, key: str) -> Any:
-        return reduce(getitem, key.split("."), self.table)
+        if key not in self._found:
+            self._found[key] = reduce(getitem, key.split("."), self.table)
+        return self._found[key]
 
     def say(self, key: str, /, **values: object) -> str:
         return str(self[key]).format(**values)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from fastapi import Path, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
+from starlette.concurrency import run_in_threadpool
 
 from sightgraph.core import records
 from sightgraph.core.categories import find_category
@@ -20,7 +21,7 @@ from sightgraph.web.routing import InQuery, Json, options_in, router, service_of
 
 routes, owner_routes = router("attractions"), router("attractions", needs_token=True)
 
-_MOST_FOUND = 1_000
+_MOST_FOUND, _SHORT_NAME = 1_000, 40
 
 Id = Annotated[Name, Path(description="An id or a name, percent-encoded.")]
 Link = Annotated[str, Field(min_length=1, max_length=2_000)]
@@ -167,9 +168,16 @@ class Visibility(BaseModel):
 
 
 @routes.get("/api/search", response_model=list[Found], openapi_extra=SearchQuery.described())
-def search(request: Request) -> Json:
+async def search(request: Request) -> Json:
     """Attractions by part of a name, in either Chinese script or in pinyin, in spite of a typo; else by meaning."""
-    return Json([each._asdict() for each in view_of(request).search(**options_in(request, SearchQuery.of(request)))])
+    view, options = view_of(request), options_in(request, SearchQuery.of(request))
+    # A short name is found on the event loop before a thread would have the interpreter lock.
+    is_plain = options.keys() <= {"text", "k", "names_only"} and len(options["text"]) <= _SHORT_NAME
+    by_name: dict[str, Any] = {**options, "names_only": True}
+    found = view.search(**by_name) if is_plain else None
+    if found is None or not (found or options.get("names_only")):
+        found = await run_in_threadpool(view.search, **options)
+    return Json([each._asdict() for each in found])
 
 
 @routes.get("/api/attractions", response_model=list[Card])

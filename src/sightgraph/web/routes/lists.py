@@ -1,6 +1,7 @@
 """Recommendations and related attractions."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from fastapi import Request
@@ -8,6 +9,7 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from sightgraph.core.requests.lists import RecommendRequest, RelatedRequest
+from sightgraph.project import Project
 from sightgraph.recommend.results import Recommendations
 from sightgraph.recommend.scorer import PAGED_DEPTH
 from sightgraph.web.errors import RefusalError
@@ -18,6 +20,7 @@ routes = router("recommendations")
 
 NOTES = "Sightgraph-Notes"
 _SHORT, _LONGEST_HEADER = 50, 2_000
+_PLAIN = {"like", "dislike", "place", "city", "category", "k", "language"}
 
 
 class _WithPoint(InQuery):
@@ -96,21 +99,30 @@ async def recommend(request: Request) -> Json:
     asked, view = ListQuery.of(request), view_of(request)
     options = options_in(request, asked)
     options["k"] = min(asked.offset + dict(asked)["k"], PAGED_DEPTH)
-    # A short, plain list is done on the event loop before a thread would have the interpreter lock. Any other may
-    # need a search for a name, or a scorer to be built.
     if "user" in options and options["k"] <= _SHORT and options.keys() <= {"user", "k", "language"}:
         lines = await service_of(request).batches.recommend(
             view, options["user"], options["k"], dict(asked)["language"]
         )
     else:
-        lines = await run_in_threadpool(view.recommend, **options)
+        lines = await _made(view, view.recommend, options)
     return _reply(lines, asked.offset)
 
 
 @routes.get("/api/related", response_model=list[Recommendation], openapi_extra=RelatedQuery.described())
-def related(request: Request) -> Json:
+async def related(request: Request) -> Json:
     """Attractions of the same area, period, score and category, each with its `group`."""
-    return _reply(view_of(request).related(**options_in(request, RelatedQuery.of(request))), 0)
+    view = view_of(request)
+    return _reply(await _made(view, view.related, options_in(request, RelatedQuery.of(request))), 0)
+
+
+async def _made(view: Project, make: Callable[..., Recommendations], options: dict[str, Any]) -> Recommendations:
+    """A short, plain list is done on the event loop before a thread would have the interpreter lock.
+
+    Any other may need a search for a name, the sentence model, or a scorer to be built.
+    """
+    places = [*options.get("like", ()), *options.get("dislike", ()), *filter(None, [options.get("place")])]
+    is_plain = options.keys() <= _PLAIN and options.get("k", 0) <= _SHORT and len(places) <= _SHORT
+    return make(**options) if is_plain and view.has_ids(places) else await run_in_threadpool(make, **options)
 
 
 def _reply(lines: Recommendations, offset: int) -> Json:

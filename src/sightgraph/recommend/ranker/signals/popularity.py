@@ -17,7 +17,7 @@ _DAY = 86_400
 
 def demand(graph: Graph, like_counts: Floats) -> Floats:
     """Each attraction's share of the next likes. The catalogue's fame leads until there are some dozens of likes."""
-    prior, total_likes = fame(graph), graph.like_counts.sum()
+    prior, total_likes = fame(graph), graph.like_total
     prior_likes_per_attraction = 0.3 + 5 / (1 + total_likes / 50)
     smoothed_counts = like_counts + prior_likes_per_attraction * prior / prior.mean()
     smoothed_total = total_likes + prior_likes_per_attraction * len(like_counts)
@@ -80,7 +80,7 @@ def prominence_feature(graph: Graph) -> Features:
 
 def _shares(graph: Graph, weighted_counts: Floats) -> Floats:
     """`demand` for counts on any scale."""
-    return demand(graph, weighted_counts * graph.like_counts.sum() / max(weighted_counts.sum(), 1e-9))
+    return demand(graph, weighted_counts * graph.like_total / max(weighted_counts.sum(), 1e-9))
 
 
 def _weighted_like_counts(graph: Graph) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array, hstack
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.visits import Sparse, Visits
 from sightgraph.recommend.ranker._kernels import Rows, trait_sums
-from sightgraph.recommend.ranker.likes import Features, Likes, as_columns, times
+from sightgraph.recommend.ranker.likes import Features, Likes, as_columns, slots_for, times
 from sightgraph.recommend.ranker.traits import CELLS_KM, averaging, with_values
 
 # The groups in which a dislike counts. It says nothing against the rest of its town.
@@ -72,7 +72,7 @@ class SharedTraits:
     def _sums(self, profiles: Rows, weights: list[Floats], candidates: Indices) -> Floats:
         """(groups + 1, channels, users, n): the mean of the user's weights over the candidate's traits in a group."""
         sums = np.zeros((len(self.names) + 1, len(weights), *candidates.shape), np.float32)
-        slots = np.zeros(len(self.group_of), np.int32)
+        slots = slots_for(len(self.group_of))
         trait_sums(profiles, as_columns(weights), self._rows, self.group_of, candidates, slots, sums)
         return sums
 

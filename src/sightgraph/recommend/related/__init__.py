@@ -1,0 +1,1 @@
+"""Attractions related to one."""
