@@ -6,7 +6,7 @@ A method marked `takes` is called with the fields of that request, which core/re
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
 from pathlib import Path
@@ -67,6 +67,7 @@ if TYPE_CHECKING:
     from sightgraph.ingest.resolve.decisions import DoubtfulPair, Part
     from sightgraph.ingest.text_vectors import TextVectors
     from sightgraph.plan.trip import Trip
+    from sightgraph.recommend.batch.stream import ListStream
     from sightgraph.recommend.batch.write import Written
     from sightgraph.recommend.evaluate.results import Evaluation
     from sightgraph.recommend.lists import ListMaker
@@ -75,7 +76,7 @@ if TYPE_CHECKING:
     from sightgraph.recommend.online.retraining import Retraining
     from sightgraph.recommend.overview import Overview
     from sightgraph.recommend.requests import ListRequests
-    from sightgraph.recommend.results import Prediction, Recommendation, Recommendations
+    from sightgraph.recommend.results import Prediction, Recommendations
     from sightgraph.recommend.steering.rules import Rule
     from sightgraph.store.history import Entry
     from sightgraph.store.models import ModelVersion
@@ -497,7 +498,7 @@ class Project:
         return self._list_requests().recommend(asked)
 
     @takes(RecommendManyRequest)
-    def recommend_many(self, asked: RecommendManyRequest) -> Iterator[Recommendation]:
+    def recommend_many(self, asked: RecommendManyRequest) -> ListStream:
         """Stream the lists of many users: ids, data with a column `user` and perhaps `city`, or by default everyone."""
         return self._list_requests().recommend_many(asked, self._progress)
 

@@ -3,7 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from sightgraph import TrainingError
-from sightgraph.recommend.network import Network, Objective, fit_network
+from sightgraph.recommend.network import Network
+from sightgraph.recommend.network_fitting import Objective, fit_network
 
 INPUTS = np.random.default_rng(0).standard_normal((2000, 2), np.float32)
 

@@ -4,16 +4,19 @@ import csv
 import io
 import json
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sightgraph.cli.options import FormatName
 from sightgraph.cli.terminal import harmless
 from sightgraph.core.json_text import to_json
 from sightgraph.core.spreadsheet import escape_cell
 from sightgraph.recommend.results import Recommendation, Recommendations
+
+if TYPE_CHECKING:
+    from sightgraph.recommend.batch.stream import ListStream
 
 _ID_COLUMNS = {"id", "user", "attraction", "head", "tail"}
 _WIDEST_CELL, _LONGEST_NAME = 48, 100
@@ -45,18 +48,21 @@ def print_rows(rows: Sequence[Mapping[str, Any]], form: FormatName, columns: Seq
         _print_aligned([list(columns), *([_readable(row.get(name)) for name in columns] for row in rows)])
 
 
-def print_recommendations(lines: Iterable[Recommendation], form: FormatName) -> None:
-    if form == "json":
-        rows = lines.to_dicts() if isinstance(lines, Recommendations) else (each.to_dict() for each in lines)
-        print_json_list(map(to_json, rows))
+def print_recommendations(lines: "Recommendations | ListStream", form: FormatName) -> None:
+    if form == "json" and isinstance(lines, Recommendations):
+        print_json_list(map(to_json, lines.to_dicts()))
+    elif form == "json" and not isinstance(lines, Recommendations):
+        print_json_list(lines.as_texts(lambda some: (to_json(each.to_dict()) for each in some)))
     elif form == "csv":
         # Quoting each distinct text once halves the time that a million lines take.
         cell = lru_cache(2**17)(_quoted)
+
+        def rows(some: Iterable[Recommendation]) -> Iterator[str]:
+            for user, attraction, name, rank, score, *_ in some:
+                yield f"{cell(user, True)},{cell(attraction, True)},{cell(name, False)},{rank},{score}\n"
+
         sys.stdout.write("user,attraction,name,rank,score\n")
-        sys.stdout.writelines(
-            f"{cell(line.user, True)},{cell(line.attraction, True)},{cell(line.name, False)},{line.rank},{line.score}\n"
-            for line in lines
-        )
+        sys.stdout.writelines(rows(lines) if isinstance(lines, Recommendations) else lines.as_texts(rows))
     else:
         for position, (user, listed) in enumerate(groupby(lines, lambda line: line.user)):
             if user is not None:

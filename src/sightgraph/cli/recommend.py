@@ -1,6 +1,6 @@
 """Commands that train models and use them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -66,11 +66,8 @@ def recommend(
         if "out" in options:
             print_object(asdict(project.write_recommendations(**options)), form)
             return
-        lines: Iterable[Recommendation]
-        if everyone or "users" in options:
-            lines = project.recommend_many(reasons=form != "csv", **options)
-        else:
-            lines = project.recommend(**options)
+        is_batch = everyone or "users" in options
+        lines = project.recommend_many(reasons=form != "csv", **options) if is_batch else project.recommend(**options)
         if not lines:
             note("There is no place left to recommend.")
         print_recommendations(lines, form)

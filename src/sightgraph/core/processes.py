@@ -14,12 +14,14 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, TypeVar
 
+from sightgraph.core.machine import memory_bytes
 from sightgraph.core.threads import on_one_core, thread_count
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
 _MOST_PROCESSES, _BLOCKS_PER_PROCESS = 8, 4
+_PARTS_AHEAD = 32
 _LEAST_ROWS = 1_500
 """For fewer rows, a process is not worth starting."""
 _PR_SET_PDEATHSIG = 1
@@ -27,12 +29,14 @@ _PR_SET_PDEATHSIG = 1
 _work_on: Callable[[int], Any]
 
 
-def in_processes(work: Callable[[Part], Result], parts: Sequence[Part], rows: int) -> Generator[Result, None, None]:
-    """Like `map`, for parts that have so many `rows` in all.
+def in_processes(
+    work: Callable[[Part], Result], parts: Sequence[Part], rows: int, bytes_each: int = 0
+) -> Generator[Result, None, None]:
+    """Like `map`, for parts that have so many `rows` in all, and need so many `bytes_each` while they are worked on.
 
     `work` must not use the store or report progress, and whatever else it changes may be lost.
     """
-    if (count := min(process_count(rows), len(parts))) < 2:
+    if (count := min(process_count(rows, bytes_each), len(parts))) < 2:
         yield from map(work, parts)
         return
     import multiprocessing
@@ -46,7 +50,7 @@ def in_processes(work: Callable[[Part], Result], parts: Sequence[Part], rows: in
     try:
         for at in range(len(parts)):
             running.append(pool.submit(_run, at))
-            if len(running) > _BLOCKS_PER_PROCESS * count:
+            if len(running) > _PARTS_AHEAD:
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
@@ -66,12 +70,13 @@ def in_blocks(work: Callable[[Sequence[Part]], Result], items: Sequence[Part]) -
     return in_processes(work, [items[start:end] for start, end in pairwise(cuts)], len(items))
 
 
-def process_count(rows: int) -> int:
+def process_count(rows: int, bytes_each: int = 0) -> int:
     if rows < 2 * _LEAST_ROWS or sys.platform != "linux" or threading.active_count() > 1:
         return 1
     from multiprocessing import current_process
 
-    return 1 if current_process().daemon else min(thread_count(None), _MOST_PROCESSES, rows // _LEAST_ROWS)
+    most = max(memory_bytes() // 2 // bytes_each, 1) if bytes_each else _MOST_PROCESSES
+    return 1 if current_process().daemon else min(thread_count(None), _MOST_PROCESSES, most, rows // _LEAST_ROWS)
 
 
 def _start(parent: int, work_on: Callable[[int], Any]) -> None:

@@ -3,10 +3,11 @@
 import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
-from sightgraph.embed._simd import Table, load, manhattan
-from sightgraph.embed.jit import kernel
+from sightgraph.embed._simd import Table, first_above, item, load, manhattan, set_item, store, zeros
+from sightgraph.embed.jit import inline, kernel
 
 _RUN, _POINTS = 64, 32
+SIDE_BY_SIDE = 6
 
 
 @kernel
@@ -29,6 +30,15 @@ def count_better(
             spans[row, 0] += 1
 
 
+@inline
+def _insert(best: Floats, columns: Indices, score: np.float32, column: int) -> None:
+    slot = len(best) - 1
+    while slot > 0 and best[slot - 1] < score:
+        best[slot], columns[slot] = best[slot - 1], columns[slot - 1]
+        slot -= 1
+    best[slot], columns[slot] = score, column
+
+
 @kernel
 def keep_best(scores: Floats, first: int, best: Floats, columns: Indices) -> None:
     """Merge a tile into each row's `best` scores, (n, k) and descending, and their `columns`."""
@@ -41,11 +51,40 @@ def keep_best(scores: Floats, first: int, best: Floats, columns: Indices) -> Non
                 count = np.int32(count + np.int32(run[at] > floor))
             for at in range(len(run) if count else 0):
                 if run[at] > best[row, k - 1]:
-                    slot = k - 1
-                    while slot > 0 and best[row, slot - 1] < run[at]:
-                        best[row, slot], columns[row, slot] = best[row, slot - 1], columns[row, slot - 1]
-                        slot -= 1
-                    best[row, slot], columns[row, slot] = run[at], first + start + at
+                    _insert(best[row], columns[row], run[at], first + start + at)
+
+
+@kernel
+def keep_best_products(
+    queries: Table, points: Floats, floors: Table, products: Table, best: Floats, columns: Indices
+) -> None:
+    """The same for the products with all points, which never leave the registers unless one is good enough.
+
+    `queries` has a row for each axis and a column for each query, as `floors` has for the last of their `best`.
+    """
+    last = len(points) - 1
+    for start in range(0, len(points), SIDE_BY_SIDE):
+        a, b, c = points[start], points[min(start + 1, last)], points[min(start + 2, last)]
+        d, e, f = points[min(start + 3, last)], points[min(start + 4, last)], points[min(start + 5, last)]
+        of_a = of_b = of_c = of_d = of_e = of_f = zeros(queries)
+        for axis in range(len(queries)):
+            own = load(queries, axis)
+            of_a, of_b, of_c = of_a + a[axis] * own, of_b + b[axis] * own, of_c + c[axis] * own
+            of_d, of_e, of_f = of_d + d[axis] * own, of_e + e[axis] * own, of_f + f[axis] * own
+        store(products, 0, of_a)
+        store(products, 1, of_b)
+        store(products, 2, of_c)
+        store(products, 3, of_d)
+        store(products, 4, of_e)
+        store(products, 5, of_f)
+        for at in range(min(SIDE_BY_SIDE, len(points) - start)):
+            for _ in range(len(best)):
+                query = first_above(load(products, at), load(floors, 0))
+                if query >= len(best):
+                    break
+                _insert(best[query], columns[query], item(products, at, query), start + at)
+                set_item(floors, 0, query, best[query, -1])
+                set_item(products, at, query, best[query, -1])
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A vector type for Numba, so that kernels read like their equations and always run as SIMD.
 
 A `Vector` is a whole row of a table held in registers: an LLVM vector, which LLVM splits to fit any
-processor. It supports `a + b`, `a - b`, `number * a` and the dot product `a @ b`, and exists only inside
+processor. It supports `a + b`, `a - b`, `number * a`, `a * b` and the dot product `a @ b`, and exists only inside
 kernels. The width is part of a table's type, so a kernel is compiled once for each width.
 """
 
@@ -14,7 +14,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from llvmlite import ir  # type: ignore[import-untyped]
+from llvmlite import binding, ir  # type: ignore[import-untyped]
 from numba.core import cgutils, types
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
@@ -40,6 +40,12 @@ def empty_table(n: int, dimensions: int) -> Table:
     start = -memory.__array_interface__["data"][0] % _LINE_BYTES
     table: Table = memory[start : start + n * row.itemsize].view(row)
     return table
+
+
+@cache
+def register_floats() -> int:
+    """The widest vector of which the processor's registers hold seven."""
+    return 64 if binding.get_host_cpu_features().get("avx512f") else 16
 
 
 @cache
@@ -154,6 +160,23 @@ def _with_signs(typing: Any, number: Any, vector: Any) -> Any:
     return vector(types.float32, vector), generate
 
 
+def _above(typing: Any, vector: Any, floor: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.uitofp(builder.fcmp_ordered(">", *args), args[0].type)
+
+    return vector(vector, vector), generate
+
+
+def _first_above(typing: Any, vector: Any, floor: Any) -> Any:
+    """The first column that is above the floor, or else the width."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">", *args), ir.IntType(vector.width))
+        return builder.zext(builder.cttz(bits, cgutils.false_bit), ir.IntType(64))
+
+    return types.int64(vector, vector), generate
+
+
 def _everywhere(builder: Any, number: Any, vector_type: Any) -> Any:
     first = builder.insert_element(vector_type(None), number, _INT(0))
     return builder.shuffle_vector(first, first, ir.VectorType(_INT, vector_type.count)(None))
@@ -176,11 +199,14 @@ if TYPE_CHECKING:
     def set_item(table: Table, index: int, column: int, value: np.float32) -> None: ...
     def manhattan(vector: Vector) -> np.float32: ...
     def with_signs(size: float | np.float32, vector: Vector) -> Vector: ...
+    def above(vector: Vector, floor: Vector) -> Vector: ...
+    def first_above(vector: Vector, floor: Vector) -> int: ...
     def zeros(table: Table) -> Vector: ...
     def prefetch(table: NDArray[Any], index: int) -> None: ...
 else:
     load, store, item, set_item = map(intrinsic, (_load, _store, _item, _set_item))
     zeros, prefetch, manhattan, with_signs = map(intrinsic, (_zeros, _prefetch, _manhattan, _with_signs))
+    above, first_above = map(intrinsic, (_above, _first_above))
 
 
 def _add(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -189,6 +215,10 @@ def _add(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 def _subtract(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.fsub(*args)
+
+
+def _multiply(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.fmul(*args)
 
 
 def _scale(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -213,4 +243,5 @@ def _define(operation: Any, left: type, generate: Callable[..., Any], result: An
 _define(operator.add, _VectorType, _add)
 _define(operator.sub, _VectorType, _subtract)
 _define(operator.mul, types.Number, _scale)
+_define(operator.mul, _VectorType, _multiply)
 _define(operator.matmul, _VectorType, _dot, types.float32)

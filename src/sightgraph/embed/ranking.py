@@ -6,8 +6,14 @@ import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.threads import in_order
-from sightgraph.embed._ranking_kernels import count_better, keep_best, manhattan_scores
-from sightgraph.embed._simd import to_table
+from sightgraph.embed._ranking_kernels import (
+    SIDE_BY_SIDE,
+    count_better,
+    keep_best,
+    keep_best_products,
+    manhattan_scores,
+)
+from sightgraph.embed._simd import empty_table, register_floats, to_table
 from sightgraph.embed.answers import SIGNS, Answers, ends
 from sightgraph.embed.parameters import TranslationVectors
 
@@ -20,7 +26,19 @@ _TIE = 5e-7
 def top_k(queries: Floats, points: Floats, k: int) -> tuple[Indices, Floats]:
     """For each query, the rows of the k points with the highest dot product, and those products, best first."""
     queries, points = (np.ascontiguousarray(each, np.float32) for each in (queries, points))
-    return _best(queries, lambda block: _products(block, points), min(k, len(points)))
+    shape, width = (len(queries), min(k, len(points))), register_floats()
+    best, columns = np.full(shape, -np.inf, np.float32), np.zeros(shape, np.int32)
+
+    def scan(first: int) -> None:
+        padded, products = np.zeros((width, queries.shape[1]), np.float32), empty_table(SIDE_BY_SIDE, width)
+        for start in range(first, min(first + _ROWS, len(queries)), width):
+            rows = slice(start, start + width)
+            padded[: len(best[rows])] = queries[rows]
+            floors = to_table(np.full((1, width), -np.inf, np.float32))
+            keep_best_products(to_table(padded.T), points, floors, products, best[rows], columns[rows])
+
+    list(in_order(scan, range(0, len(queries) if best.size else 0, _ROWS)))
+    return columns, best
 
 
 class LinkRanker:

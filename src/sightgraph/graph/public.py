@@ -7,7 +7,7 @@ several users liked together is known only through `co_like_counts`, which count
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -65,7 +65,7 @@ def co_like_counter(graph: Graph) -> Callable[[int, int], int]:
     """The same for single pairs, of which many have the same first attraction."""
     signed, fewest = _source(graph)
 
-    @cache
+    @lru_cache(maxsize=32)
     def has_liked(attraction: int) -> Flags:
         marked = np.zeros(len(signed.users), bool)
         marked[_users_who_liked(signed, attraction)] = True

@@ -1,16 +1,13 @@
-"""A linear model with one small hidden layer beside it: fitting it, and sharing its output among its inputs."""
+"""A linear model with one small hidden layer beside it, and sharing its output among its inputs."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sightgraph.core.arrays import Arrays, Floats, Indices
-from sightgraph.core.errors import TrainingError
-
-_RATE = 0.01
+from sightgraph.core.arrays import Arrays, Floats
 
 
 @dataclass(frozen=True)
@@ -100,56 +97,3 @@ def stacked(defaults: Mapping[str, float | Floats], features: Mapping[str, Float
     for row, (name, default) in enumerate(defaults.items()):
         table[row] = features.get(name, default)
     return np.ascontiguousarray(table.transpose(*range(1, table.ndim), 0))
-
-
-@dataclass(frozen=True)
-class Objective:
-    """`inputs` is (examples, ..., names). `loss_gradient` maps examples and their outputs to d loss / d output."""
-
-    inputs: Floats
-    loss_gradient: Callable[[Indices, Floats], Floats]
-    batch: int
-    steps: int
-
-
-def fit_network(
-    start: Network, objective: Objective, examples: Indices, penalties: tuple[float, float], seed: int
-) -> Network:
-    """Adam on the summed loss. L2 `penalties` pull the linear weights to `start`, and the others to 0."""
-    rng = np.random.default_rng(seed)
-    width, units = start.hidden.shape
-    hidden = rng.standard_normal((width, units), np.float32) / np.float32(2 * width**0.5)
-    weights = [start.offset.copy(), start.linear.copy(), hidden, start.biases.copy(), start.outputs.copy()]
-    offset, linear, hidden, biases, outputs = weights
-    first_moments = [np.zeros_like(each) for each in weights]
-    second_moments = [np.zeros_like(each) for each in weights]
-    linear_decay, hidden_decay = (each / len(examples) for each in penalties)
-    for step in range(1, objective.steps + 1):
-        batch = rng.choice(examples, objective.batch)
-        inputs = objective.inputs.take(batch, axis=0)
-        rows = inputs.reshape(-1, width)
-        activations = rows @ hidden
-        np.maximum(np.add(activations, biases, out=activations), 0, out=activations)
-        values = (rows @ linear + activations @ outputs + offset).reshape(inputs.shape[:-1])
-
-        value_gradients = objective.loss_gradient(batch, values).astype(np.float32).ravel() / objective.batch
-        active_gradients = np.sign(activations)
-        active_gradients *= value_gradients[:, None]
-        gradients = [
-            value_gradients.sum(keepdims=True),
-            value_gradients @ rows + linear_decay * (linear - start.linear),
-            rows.T @ active_gradients * outputs + hidden_decay * hidden,
-            np.ones(len(rows), np.float32) @ active_gradients * outputs,
-            value_gradients @ activations + hidden_decay * outputs,
-        ]
-
-        # The rate is constant for the first half of the steps, and then falls linearly.
-        rate = _RATE * min(1, 2 * (1 - step / objective.steps) + 0.01)
-        for weight, first, second, gradient in zip(weights, first_moments, second_moments, gradients, strict=True):
-            first += 0.1 * (gradient - first)
-            second += 0.01 * (gradient**2 - second)
-            root_mean_square = np.sqrt(second / (1 - 0.99**step))
-            weight -= rate * first / (1 - 0.9**step) / (root_mean_square + 1e-8)
-    if not all(np.isfinite(each).all() for each in weights):
-        raise TrainingError("Training failed: the weights are no longer finite.")
-    return Network(start.names, start.centre, start.scale, *weights)

@@ -11,7 +11,7 @@ from sightgraph.core.errors import SightgraphError
 from sightgraph.core.records import HIGHEST_RATING, LOWEST_RATING
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
-from sightgraph.recommend.network import Network, Objective, fit_network, stacked
+from sightgraph.recommend.network import Network, stacked
 from sightgraph.recommend.recommender import user_rows
 from sightgraph.recommend.results import Prediction
 from sightgraph.recommend.scorer import Scorer
@@ -34,6 +34,8 @@ def fit_ratings(graph: Graph, seed: int) -> Arrays:
     rated = _rated(graph)
     if len(rated.ratings) < _FEWEST_RATINGS:
         return {}
+    from sightgraph.recommend.network_fitting import Objective, fit_network
+
     folds = np.random.default_rng(seed).permutation(len(rated.ratings)) % _FOLDS
     damping = min(_DAMPINGS, key=partial(_squared_error, graph, rated, folds < 3))
     tables, errors = [], []

@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 from itertools import islice, repeat
 from typing import Any
 
@@ -15,6 +15,7 @@ from sightgraph.core.requests.lists import ListOptions
 from sightgraph.core.threads import serial_blas
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import Visits
+from sightgraph.recommend.explain.links import Joins
 from sightgraph.recommend.explain.reasons import Explainer
 from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.ranking import Ranking
@@ -64,7 +65,7 @@ class Recommender:
     ) -> None:
         self._graph, self._scorer, self._options = graph, scorer, options
         self._reranker, self._wording = Reranker(graph, allowed, adjustments), Wording(graph, options.language)
-        self._name = cache(self._wording.name)
+        self._name, self._joins = self._wording.name, Joins(graph, self._wording)
 
     def lists(
         self, users: Sequence[str | None], histories: Visits, personal: Sequence[Personal] = (), *, reasons: bool
@@ -131,7 +132,7 @@ class Recommender:
         totals = table.sum(axis=0)
         if (moved := (totals > 0) & (np.abs(ranking.scores - totals) > 0.001 * totals)).any():
             table[:, moved] *= ranking.scores[moved] / totals[moved]
-        found = Explainer(self._graph, self._wording, history).reasons(ranking.attractions, explanation)
+        found = Explainer(self._graph, self._wording, self._joins, history).reasons(ranking.attractions, explanation)
         lines = zip(ranking.attractions.tolist(), rounded(ranking.scores), found, rounded(table.T), strict=True)
         for attraction, score, reasons, parts in lines:
             if ranking.fallback or not score:

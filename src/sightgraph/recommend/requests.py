@@ -1,7 +1,7 @@
 """From a request to its lists: whom they are for, how they are steered, and which model makes them."""
 
 import logging
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from sightgraph.graph.visits import Visits
 from sightgraph.ingest.cells.users import user_id
 from sightgraph.ingest.graph_build.reader import AttractionReader
 from sightgraph.recommend.batch.audience import Audience, Member
+from sightgraph.recommend.batch.stream import ListStream
 from sightgraph.recommend.cards import with_cards
 from sightgraph.recommend.lists import ListMaker
 from sightgraph.recommend.results import Recommendation, Recommendations
@@ -79,12 +80,12 @@ class ListRequests:
             ]
         return self._with_notes(finished, asked.cards, unknown, setup.unjudged)
 
-    def recommend_many(self, asked: RecommendManyRequest, progress: Progress) -> Iterator[Recommendation]:
+    def recommend_many(self, asked: RecommendManyRequest, progress: Progress) -> ListStream:
         lists, (audience, setup) = self.lists, self.audience(asked, asked.users)
         scorers = {key: lists.models.scorer(key, lists.revision, lists.graph) for key in audience.models}
         histories = lists.histories_of(audience.users)
-        lines = audience.lists(lists.graph, scorers, setup, histories, reasons=asked.reasons, progress=progress)
-        return with_cards(self.reader, lines) if asked.cards else lines
+        cards = self.reader if asked.cards else None
+        return ListStream(audience, lists.graph, scorers, setup, histories, asked.reasons, cards, progress)
 
     def audience(self, asked: ListRequest, data: object) -> tuple[Audience, ListSetup]:
         pairs, unknown = Audience.read(self.lists.graph, data), list[str]()

@@ -1,7 +1,7 @@
 """The work of an evaluation, which workers can share: trials of settings, and each contender's answers."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,17 +11,21 @@ import numpy as np
 
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.errors import SightgraphError
-from sightgraph.core.progress import Progress
+from sightgraph.core.processes import in_processes, process_count
+from sightgraph.core.progress import Progress, silent
 from sightgraph.core.requests.training import FEWEST_USERS, EvaluateRequest
-from sightgraph.core.workers import Workers
+from sightgraph.core.workers import HERE, Workers
 from sightgraph.recommend.evaluate.checks import models_for, tuned_models
 from sightgraph.recommend.evaluate.holdout import Holdout
 from sightgraph.recommend.evaluate.models import Contender, Training, contenders
 from sightgraph.recommend.evaluate.results import Tuning, tuned_name
 from sightgraph.recommend.evaluate.tuning import Budget, Settings, search
 from sightgraph.recommend.ratings import predict_ratings
+from sightgraph.recommend.scorers.registry import is_built_in
 
 _SUBJECTS = {"places": "new places", "city": "a new city", "catalogue": "without reviews"}
+_BYTES, _BYTES_PER_REVIEW, _BYTES_PER_PLACE = 1_500_000_000, 1_000, 5_000
+"""About what the training of one contender takes."""
 _Tests = list[tuple[Holdout, Training]]
 """The test of ordinary lists comes first. Settings are searched for that one only."""
 
@@ -59,7 +63,7 @@ def ask_all(
     ]
     parts = [(at, contender) for at, own in enumerate(rows) for contender in own]
     answers: list[dict[str, Answers]] = [{} for _ in holdouts]
-    with closing(workers.map(_ask, tests, parts, progress)) as results:
+    with closing(_all_answers(tests, parts, options, progress, workers)) as results:
         for held, own, found in zip(holdouts, rows, answers, strict=True):
             task = f"Testing {_SUBJECTS.get(held.kind, 'lists')}"
             for done, contender in enumerate(own):
@@ -70,6 +74,17 @@ def ask_all(
         row = answers[0][name := tuned_name(tuning.model)]
         answers[0][name] = replace(row, train_seconds=row.train_seconds + seconds)
     return answers, [tuning for tuning, _ in searches]
+
+
+def _all_answers(
+    tests: _Tests, parts: list[tuple[int, Contender]], options: EvaluateRequest, progress: Progress, workers: Workers
+) -> Generator[Answers, None, None]:
+    """A contender to each core keeps them busier than one contender on all of them does."""
+    graph = tests[0][1].graph
+    size = len(graph.log), _BYTES + _BYTES_PER_REVIEW * len(graph.log) + _BYTES_PER_PLACE * graph.attraction_count
+    if workers is HERE and all(map(is_built_in, models_for(options, tests[0][0].kind))) and process_count(*size) > 1:
+        return in_processes(lambda part: _ask(tests, part, silent), parts, *size)
+    return workers.map(_ask, tests, parts, progress)
 
 
 def _tune(

@@ -1,7 +1,7 @@
 """The ways from one attraction to another that a reason can tell."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from sightgraph.core.categories import Category, classify, path_of, shared_kind
@@ -11,6 +11,8 @@ from sightgraph.graph.ontology import VISITED_WITH, family_of, group_of
 from sightgraph.graph.public import co_like_counter
 from sightgraph.recommend.explain.wording import Wording
 from sightgraph.recommend.scorer import VISITS
+
+_MOST_KEPT = 20_000
 
 
 class Path(NamedTuple):
@@ -27,22 +29,27 @@ class Path(NamedTuple):
 
 
 class Joins:
-    """For one list, whose lines have the same few starts. Most paths are only weighed, so steps are spelt on demand."""
+    """For lists, which join the same places again and again. Most paths are only weighed, so steps are spelt late."""
 
     def __init__(self, graph: Graph, wording: Wording) -> None:
         self._graph, self._wording = graph, wording
-        self._co_like_counts = co_like_counter(graph)
-        self._links_of, self._described = cache(graph.links.of), _described_links(graph)
-        self._known: dict[tuple[int, int], list[Path]] = {}
+        self._co_like_counts, self._described = co_like_counter(graph), _described_links(graph)
+        self._links: dict[int, dict[int, int]] = {}
+        self._by_facts: dict[tuple[int, int], list[Path]] = {}
+        self._by_visitors: dict[tuple[int, int], list[Path]] = {}
 
     def through_facts(self, start: int, end: int) -> list[Path]:
         """One or two facts each, the most telling first: a rare value says more than a common one."""
-        if (start, end) not in self._known:
+        if (paths := self._by_facts.get((start, end))) is None:
             graph, (kinds, strengths) = self._graph, self._described
-            found = graph.links.shared(self._links_of(start), self._links_of(end))
+            if len(self._by_facts) > _MOST_KEPT:
+                self._by_facts, self._links = {}, {}
+            if start not in self._links:
+                self._links[start] = graph.links.of(start)
+            found = graph.links.shared(self._links[start], graph.links.of(end))
             found.sort(key=lambda each: -strengths[each[0]])
             total = sum([strengths[link] for link, _ in found])
-            self._known[start, end] = [
+            paths = self._by_facts[start, end] = [
                 Path(
                     *kinds[link],
                     strengths[link] / total,
@@ -51,7 +58,7 @@ class Joins:
                 )
                 for link, facts in found
             ]
-        return self._known[start, end]
+        return paths
 
     def through_kinds(self, start: int, end: int) -> list[Path]:
         """The narrowest built-in category that both main kinds lie under, with the facts of a shared category."""
@@ -66,11 +73,14 @@ class Joins:
 
     def through_visitors(self, start: int, end: int) -> list[Path]:
         """The derived relation that stands for shared visitors, so that none of them is named."""
-        graph = self._graph
-        if not graph.users or not (count := self._co_like_counts(start, end)):
-            return []
-        step = Triple(graph.entities[start], VISITED_WITH, graph.entities[end])
-        return [Path(VISITS, VISITED_WITH, 1, lambda: (step,), partial(self._wording.visited_with, count))]
+        if (paths := self._by_visitors.get((start, end))) is None:
+            if len(self._by_visitors) > _MOST_KEPT:
+                self._by_visitors = {}
+            paths, ids = self._by_visitors.setdefault((start, end), []), self._graph.attraction_ids
+            if self._graph.users and (count := self._co_like_counts(start, end)):
+                steps = (Triple(ids[start], VISITED_WITH, ids[end]),)
+                paths.append(Path(VISITS, VISITED_WITH, 1, lambda: steps, partial(self._wording.visited_with, count)))
+        return paths
 
 
 def _steps(graph: Graph, facts: tuple[int, ...]) -> tuple[Triple, ...]:

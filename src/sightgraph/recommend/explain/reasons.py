@@ -7,6 +7,7 @@ import numpy as np
 
 from sightgraph.core.arrays import Indices
 from sightgraph.core.geo import flat_km
+from sightgraph.core.records import Triple
 from sightgraph.graph.graph import Graph, per_graph
 from sightgraph.graph.visits import Visits
 from sightgraph.recommend.explain.links import Joins, Path
@@ -26,9 +27,10 @@ _NO_REASONS = "score", "price", "hours"
 class Explainer:
     """Words the reasons for one user's list."""
 
-    def __init__(self, graph: Graph, wording: Wording, history: Visits) -> None:
-        self._graph, self._wording, self._history, self._joins = graph, wording, history, Joins(graph, wording)
-        self._phrases: dict[int, str] = {}
+    def __init__(self, graph: Graph, wording: Wording, joins: Joins, history: Visits) -> None:
+        self._graph, self._wording, self._history, self._joins = graph, wording, history, joins
+        self._user, self._liked = history.users.item(0), history.attractions.tolist()
+        self._phrases: dict[int, tuple[str, tuple[Triple, ...]]] = {}
 
     def reasons(self, attractions: Indices, explanation: Explanation) -> Iterator[tuple[Reason, ...]]:
         """For each attraction, the signals that raised it most, told through the likes that it owes most to."""
@@ -88,7 +90,7 @@ class Explainer:
             # In another city every like lowers the chance of going there at all, yet still orders its places.
             if not kinds or len(reasons) >= MOST_REASONS or (drop <= _WEAKEST_LIKE * most and (reasons or most > 0)):
                 break
-            liked, joins = int(self._history.attractions[visit]), self._joins
+            liked, joins = self._liked[visit], self._joins
             helped = [(at, kind, share) for at, (kind, share) in kinds.items() if helps[at]]
             found = [
                 (share * strength, at, path)
@@ -127,12 +129,13 @@ class Explainer:
         return [(strength / total, path) for strength, path in groups.values() if path.family not in _NO_REASONS]
 
     def _reason(self, visit: int, path: Path, share: float) -> Reason:
-        user, liked, steps = int(self._history.users[0]), int(self._history.attractions[visit]), path.steps()
-        kind = int(self._history.kinds[visit])
+        user, liked, steps = self._user, self._liked[visit], path.steps()
         if visit not in self._phrases:
-            self._phrases[visit] = self._wording.like(liked, self._history.ratings[visit], kind, stored=user >= 0)
-        steps = (self._graph.visit(user, liked, kind), *steps) if user >= 0 and steps else steps
-        return Reason(path.word(self._phrases[visit]), steps, round(share, 3), self._graph.entities[liked])
+            kind = self._history.kinds.item(visit)
+            phrase = self._wording.like(liked, self._history.ratings[visit], kind, stored=user >= 0)
+            self._phrases[visit] = phrase, (self._graph.visit(user, liked, kind),) if user >= 0 else ()
+        phrase, visited = self._phrases[visit]
+        return Reason(path.word(phrase), steps and visited + steps, round(share, 3), self._graph.attraction_ids[liked])
 
 
 @per_graph

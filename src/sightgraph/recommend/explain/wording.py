@@ -1,5 +1,6 @@
 """Sentences for paths of the graph. The words themselves are data, in text/locales/."""
 
+import math
 import re
 from functools import cache, partial
 
@@ -48,13 +49,17 @@ class Wording:
         check_choice("language", language, *LANGUAGES)
         self._graph, self._language, self._phrases = graph, language, phrases(language, "reasons")
         self._standing_of = cache(partial(standing_of, graph))
+        self._names: dict[int, str] = {}
+        self._values: dict[tuple[int, str], str] = {}
 
     def name(self, entity: int) -> str:
-        return self._graph.name(entity, self._language)
+        if entity not in self._names:
+            self._names[entity] = self._graph.name(entity, self._language)
+        return self._names[entity]
 
     def like(self, attraction: int, rating: float, kind: int, *, stored: bool) -> str:
         """An attraction of the user's history, with how they came to like it."""
-        form = "rated" if not np.isnan(rating) else USER_RELATIONS[kind] if stored or kind else "named"
+        form = "rated" if not math.isnan(rating) else USER_RELATIONS[kind] if stored or kind else "named"
         return self._phrases.say(f"like.{form}", name=self.name(attraction), rating=f"{rating:.3g}")
 
     def pending(self, kind: int) -> str:
@@ -68,11 +73,12 @@ class Wording:
     def shared(self, link: int, fact: int, like: str) -> str:
         """What an attraction has in common with `like`; `fact` is one of the link's."""
         graph = self._graph
-        entity, relation = int(graph.links.entities[link]), graph.relations[graph.links.relations[link]]
+        entity, relation = graph.links.entities.item(link), graph.relations[graph.links.relations.item(link)]
         if entity == DIRECT:
             return self.say("near" if relation == NEAR else "direct", relation=relation, like=like)
-        value = self._value(entity, relation)
-        if graph.facts[fact, 0] == entity or entity < graph.attraction_count:
+        if (value := self._values.get((entity, relation))) is None:
+            value = self._values[entity, relation] = self._value(entity, relation)
+        if graph.facts.item(fact, 0) == entity or entity < graph.attraction_count:
             return self.say("incoming", relation=relation, value=value, like=like)
         template = self._phrases["values"].get(graph.entities[entity]) or self._phrases["shared"].get(relation)
         return str((template or self._phrases["other"]["outgoing"]).format(relation=relation, value=value, like=like))

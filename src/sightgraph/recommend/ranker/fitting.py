@@ -13,7 +13,8 @@ from sightgraph.core.progress import Progress
 from sightgraph.core.requests.training import FEWEST_USERS
 from sightgraph.core.threads import in_order
 from sightgraph.graph.graph import Graph
-from sightgraph.recommend.network import Network, Objective, fit_network
+from sightgraph.recommend.network import Network
+from sightgraph.recommend.network_fitting import Objective, fit_network
 from sightgraph.recommend.ranker.cold_start import established
 from sightgraph.recommend.ranker.config import CATALOGUE, EVENT_WEIGHTS, RANKERS, BlendConfig
 from sightgraph.recommend.ranker.event_weights import SET_WEIGHTS, fit_event_weights
@@ -42,7 +43,8 @@ def fit_blend(graph: Graph, config: BlendConfig, seed: int, progress: Progress) 
     event_weights = fit_event_weights(graph, seed) if has_events else SET_WEIGHTS
     arrays: Arrays = {EVENT_WEIGHTS: event_weights, **fit_pending(graph, seed)} if has_events else {}
     for segment in SEGMENTS:
-        examples = gather(_splits(graph, segment, seed, progress), segment, config, event_weights, seed)
+        splits = _splits(graph, segment, seed, progress)
+        examples = gather(splits, segment, config, event_weights, seed, side_by_side=len(graph.log) <= _AMPLE_REVIEWS)
         if examples is None or len(np.unique(examples.users)) < FEWEST_USERS:
             # Both segments go unfitted, so that their scores stay comparable.
             # The fixed weights use no embeddings, which take most of the time and memory of a model.

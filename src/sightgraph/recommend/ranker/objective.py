@@ -19,7 +19,7 @@ def loss_gradient(examples: Examples, rows: Indices, values: Floats) -> Floats:
     """
     chances, log_totals = _softmax(values + examples.offsets[rows])
     hits = _weighted_hits(examples, rows)
-    excess = log_totals - np.log(examples.share[rows, None])
+    excess = log_totals - np.log(examples.share[rows, None]).astype(np.float32)
     return np.asarray(chances * (hits.sum(axis=1, keepdims=True) + CALIBRATION_WEIGHT * excess) - hits)
 
 
@@ -31,7 +31,7 @@ def best_shares(examples: Examples, values: Floats) -> Floats:
     """
     from scipy.optimize import LinearConstraint, minimize
 
-    hits = _weighted_hits(examples, np.arange(len(examples.hits)))
+    hits = _weighted_hits(examples, np.arange(len(examples.hits))).astype(float)
     hits /= max(hits.sum(), 1e-9)
     hit_totals, flat = hits.sum(axis=1, keepdims=True), values.reshape(len(values), -1)
     on_hits = flat @ hits.ravel()
@@ -53,13 +53,15 @@ def best_shares(examples: Examples, values: Floats) -> Floats:
 
 def mean_ndcg(examples: Examples, values: Floats) -> float:
     """Of the lists that (examples, candidates) log scores would give."""
-    top = np.argsort(-np.where(examples.listed, values + examples.offsets, -np.inf), kind="stable")[:, :K]
+    costs = np.where(examples.listed, -values - examples.offsets, np.inf)
+    top = np.sort(np.argpartition(costs, min(K, costs.shape[1]) - 1)[:, :K])
+    top = np.take_along_axis(top, np.argsort(np.take_along_axis(costs, top, 1), kind="stable"), 1)
     return float(ndcg(np.take_along_axis(examples.hits & examples.listed, top, 1), examples.wanted).mean())
 
 
 def _weighted_hits(examples: Examples, rows: Indices) -> Floats:
     """A user with many hits counts for more, but not in proportion."""
-    return np.asarray(examples.hits[rows] / np.sqrt(examples.wanted[rows, None]))
+    return np.asarray(examples.hits[rows] * (1 / np.sqrt(examples.wanted[rows, None])).astype(np.float32))
 
 
 def _softmax(values: Floats) -> tuple[Floats, Floats]:

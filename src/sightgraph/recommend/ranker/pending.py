@@ -11,7 +11,8 @@ from sightgraph.core.events import CLICK, KINDS, SAVE, VIEW
 from sightgraph.core.requests.training import FEWEST_USERS
 from sightgraph.graph.graph import Graph
 from sightgraph.graph.visits import IS_CONVERSION, Visits
-from sightgraph.recommend.network import Network, Objective, fit_network, stacked
+from sightgraph.recommend.network import Network, stacked
+from sightgraph.recommend.network_fitting import Objective, fit_network
 from sightgraph.recommend.ranker.config import PENDING
 from sightgraph.recommend.ranker.likes import Features
 from sightgraph.recommend.ranker.signals.factors import fit_factors, taste_vectors

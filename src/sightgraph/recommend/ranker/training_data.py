@@ -1,8 +1,9 @@
 """Held-out slices as a table to learn from: for each user, candidates with their features, and which were hits."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from sightgraph.recommend.network import stacked
 from sightgraph.recommend.ranker.config import BlendConfig
 from sightgraph.recommend.ranker.event_weights import weighed
 from sightgraph.recommend.ranker.features import FeatureBuilder, fit_signals
-from sightgraph.recommend.ranker.likes import Features, Likes
+from sightgraph.recommend.ranker.likes import Likes
 from sightgraph.recommend.ranker.weights import AVERSION, STATED_WEIGHTS
 from sightgraph.recommend.scorer import BLOCK_CELLS
 from sightgraph.recommend.validation import Split, city_codes
@@ -45,36 +46,55 @@ class Examples:
 
 
 def gather(
-    splits: Iterable[Split], segment: str, config: BlendConfig, event_weights: Floats, seed: int
+    splits: Iterable[Split],
+    segment: str,
+    config: BlendConfig,
+    event_weights: Floats,
+    seed: int,
+    *,
+    side_by_side: bool = False,
 ) -> Examples | None:
-    """Every signal is rebuilt on each slice's own graph. None if no slice has a user to test."""
-    names: list[str] = []
-    blocks, graph = [], None
-    for number, split in enumerate(split for split in splits if len(split.wanted)):
-        if split.graph is not graph:
-            graph = split.graph
-            builder = FeatureBuilder(graph, config, fit_signals(graph, config, segment, seed, silent))
-        members = builder.segment(segment).members
+    """Every signal is rebuilt on each slice's own graph, perhaps several at once. None without a user to test."""
+    numbered = enumerate(split for split in splits if len(split.wanted))
+    by_graph = (list(own) for _, own in groupby(numbered, lambda each: id(each[1].graph)))
+    blocks_of = partial(_blocks, segment, config, event_weights, seed)
+    blocks = list(chain.from_iterable((in_order if side_by_side else map)(blocks_of, by_graph)))
+    if not blocks:
+        return None
+    # Slices differ a little in how many places they have, and in which features.
+    names, width = blocks[0].names, min(block.hits.shape[1] for block in blocks)
+    table, start = np.zeros((sum(len(block.hits) for block in blocks), width, len(names)), np.float32), 0
+    columns = [
+        [each[:, :width] if each.ndim > 1 else each for each in list(vars(block).values())[2:]] for block in blocks
+    ]
+    while blocks:
+        block = blocks.pop(0)
+        own = table[start : (start := start + len(block.hits))]
+        if block.names == names:
+            own[:] = block.features[:, :width]
+        else:
+            for at, name in enumerate(block.names):
+                if name in names:
+                    own[..., names.index(name)] = block.features[:, :width, at]
+    return Examples(names, table, *map(np.concatenate, zip(*columns, strict=True)))
+
+
+def _blocks(
+    segment: str, config: BlendConfig, event_weights: Floats, seed: int, splits: Sequence[tuple[int, Split]]
+) -> list[Examples]:
+    """For numbered slices of one graph."""
+    graph, blocks = splits[0][1].graph, []
+    builder = FeatureBuilder(graph, config, fit_signals(graph, config, segment, seed, silent))
+    members, size = builder.segment(segment).members, min(256, max(1, BLOCK_CELLS // 2 // graph.attraction_count))
+    for number, split in splits:
         among = np.flatnonzero(members if split.among is None else split.among)
-        size = min(256, max(1, BLOCK_CELLS // 2 // split.graph.attraction_count))
         runs = [np.arange(len(split.wanted))[at : at + size] for at in range(0, len(split.wanted), size)]
         share = 1 if split.among is None else len(among) / (len(among) + builder.established.sum())
         block = partial(_block, split, builder, segment, among, config.candidates, event_weights, seed)
-        for rows, (features, offsets, listed, hits) in zip(runs, in_order(block, runs), strict=True):
-            names = names or [name for name in features if name not in STATED_WEIGHTS]
-            table = stacked(dict.fromkeys(names, 0), features, hits.shape)
-            columns = (
-                np.diff(split.wanted.offsets)[rows],
-                split.wanted.users[rows],
-                *np.full((len(rows), 2), (number, share)).T,
-            )
-            blocks.append((table, offsets, listed, hits, *columns))
-    if not blocks:
-        return None
-    # Slices differ a little in how many places they have.
-    width = min(block[1].shape[1] for block in blocks)
-    trimmed = [[each[:, :width] if each.ndim > 1 else each for each in block] for block in blocks]
-    return Examples(names, *map(np.concatenate, zip(*trimmed, strict=True)))
+        for rows, found in zip(runs, in_order(block, runs), strict=True):
+            wanted, users = np.diff(split.wanted.offsets)[rows], split.wanted.users[rows]
+            blocks.append(Examples(*found, wanted, users, np.full(len(rows), number), np.full(len(rows), float(share))))
+    return blocks
 
 
 def _block(
@@ -86,7 +106,7 @@ def _block(
     event_weights: Floats,
     seed: int,
     rows: Indices,
-) -> tuple[Features, Floats, Flags, Flags]:
+) -> tuple[list[str], Floats, Floats, Flags, Flags]:
     histories, wanted = split.graph.visits.select(split.wanted.users[rows]), split.wanted.select(rows)
     if histories.kinds.any():
         histories = weighed(histories, event_weights)[0]
@@ -97,7 +117,9 @@ def _block(
     columns, weights, listed = _choose(rough, is_hit, count, np.random.default_rng([seed, rows[0]]))
     features = builder.segment(segment).features(Likes.of(histories), among[columns])
     offsets = weights - AVERSION * builder.traits.aversion(histories, among[columns].astype(np.int32))
-    return features, offsets.astype(np.float32), listed, np.take_along_axis(is_hit, columns, 1) & (weights > _LEFT_OUT)
+    hits = np.take_along_axis(is_hit, columns, 1) & (weights > _LEFT_OUT)
+    names = [name for name in features if name not in STATED_WEIGHTS]
+    return names, stacked(dict.fromkeys(names, 0), features, hits.shape), offsets.astype(np.float32), listed, hits
 
 
 def _choose(rough: Floats, is_hit: Flags, count: int, rng: np.random.Generator) -> tuple[Indices, Floats, Flags]:

@@ -39,6 +39,11 @@ BASELINES: dict[str, Method] = {
 _RATING_ROWS = "mean", "biases"
 
 
+def is_built_in(name: str) -> bool:
+    """Only those are known to be safe in a forked process."""
+    return name in MODELS or name in BASELINES
+
+
 @cache
 def plugins() -> dict[str, Method | None]:
     """The installed plug-ins, with None for a broken one. They are looked for once, and only when asked for."""
