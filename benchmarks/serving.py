@@ -1,9 +1,8 @@
-"""The server at the size of the KG-CF paper's data: one client's waits, then a steady load with writes and a new model.
+"""How long one client waits for a stored user's list. `mixed.py` and `events.py` put the server under load.
 
-    python benchmarks/serving.py [--project DIR] [--seconds 60] [--rate 300]
+    python benchmarks/serving.py [--project DIR]
 
-A --project that does not exist is made, and can be used again. The run adds reviews to it, and trains it anew.
-The load is an open loop: a request is due at its time whatever became of the others, and its wait counts from then.
+The project is of the KG-CF paper's size. One in --project is made if need be, and used again.
 """
 
 import argparse
@@ -18,9 +17,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
@@ -31,11 +29,7 @@ from worlds import generate
 from sightgraph import Project
 
 TOKEN = secrets.token_hex()
-WRITE_EVERY = 20
 SINGLE_REQUESTS = 2_000
-PATIENCE_SECONDS = 10
-MOST_OVERTIME = 3
-"""The load goes on until the new model answers, for up to this many times its length."""
 
 
 class Client:
@@ -77,75 +71,18 @@ def waits(seconds: list[float]) -> str:
     return f"median {1e3 * cuts[49]:.1f} ms, 99th percentile {1e3 * cuts[98]:.1f} ms, most {1e3 * max(seconds):.0f} ms"
 
 
-async def one_client(client: Client, users: list[str], rng: random.Random, duration: int) -> None:
+async def one_client(client: Client, users: list[str]) -> None:
+    rng = random.Random(0)
     for user in rng.choices(users, k=50):
         await client.top_ten(user)
-    seconds, end = [], time.monotonic() + duration
-    while len(seconds) < SINGLE_REQUESTS and time.monotonic() < end:
+    seconds = []
+    while len(seconds) < SINGLE_REQUESTS:
         user = rng.choice(users)
         start = time.perf_counter()
         if (status := await client.top_ten(user)) != 200:
             raise SystemExit(f"A list failed with {status}.")
         seconds.append(time.perf_counter() - start)
     print(f"One client, top 10 with reasons: {waits(seconds)}")
-
-
-async def steady_load(
-    client: Client, users: list[str], places: list[str], rng: random.Random, rate: int, duration: int
-) -> tuple[list[dict], bool]:
-    """Gives the acknowledged reviews, and whether all went well."""
-    seconds, errors, written, memory = {"lists": [], "writes": []}, Counter(), [], []
-    seed, swapped = secrets.randbelow(2**31), None
-
-    async def request(number: int, due: float) -> None:
-        kind, user = "lists" if number % WRITE_EVERY else "writes", rng.choice(users)
-        review = {"user": user, "attraction": rng.choice(places), "rating": 5, "comment": f"{seed} {number}"}
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                if kind == "lists":
-                    status = await client.top_ten(user)
-                elif (status := (await client.send("POST", "/api/reviews", review))[0]) == 200:
-                    written.append(review)
-        except (OSError, EOFError) as error:
-            status = type(error).__name__
-        if status == 200:
-            seconds[kind].append(time.perf_counter() - due)
-        else:
-            errors[status] += 1
-
-    async def watch() -> None:
-        nonlocal swapped
-        job = json.loads((await client.send("POST", "/api/train", {"seed": seed}))[1])
-        while job["state"] == "running":
-            await asyncio.sleep(1)
-            job = await client.get(f"/api/jobs/{job['id']}")
-        if (await client.get("/api/health"))["models"]["auto"]["seed"] == seed:
-            swapped = time.perf_counter() - start
-
-    def weigh() -> None:
-        """All the server's processes, with shared pages counted once."""
-        with suppress(psutil.Error):
-            memory.append(sum(each.memory_full_info().pss for each in psutil.Process().children(recursive=True)) / 1e6)
-
-    start, number = time.perf_counter(), 0
-    async with asyncio.TaskGroup() as group:
-        training = group.create_task(watch())
-        while number < rate * duration * (1 if training.done() else MOST_OVERTIME):
-            due = start + number / rate
-            await asyncio.sleep(due - time.perf_counter())
-            group.create_task(request(number, due))
-            if number % (5 * rate) == 0:
-                group.create_task(asyncio.to_thread(weigh))
-            number += 1
-        training.cancel()
-    weigh()
-    took = time.perf_counter() - start
-    print(f"{number:,} requests in {took:.0f} s ({number / took:.0f} a second); errors: {dict(errors) or 0}")
-    for kind, each in seconds.items():
-        print(f"  {len(each):,} {kind}: {waits(each)}")
-    print(f"  the new model answered after {swapped:.0f} s" if swapped else "  the new model was NOT swapped in")
-    print(f"  the server's memory every 5 s, in MB: {' '.join(f'{each:.0f}' for each in memory)}")
-    return written, bool(swapped) and not errors
 
 
 @contextmanager
@@ -180,32 +117,13 @@ def paper_sized(folder: Path | None) -> Iterator[Path]:
         yield folder
 
 
-def run(folder: Path, rate: int, duration: int) -> None:
-    project, rng = Project(folder), random.Random(0)
-    users = sorted({each.user for each in project.export("reviews")} - {""})
-    places = [each.id for each in project.export("attractions")]
-    print(", ".join(f"{count:,} {name}" for name, count in project.stats().items()))
-
-    async def measure(port: int) -> tuple[list[dict], bool]:
-        await one_client(client := Client(port), users, rng, duration)
-        return await steady_load(client, users, places, rng, rate, duration)
-
-    with served(folder) as port:
-        written, went_well = asyncio.run(measure(port))
-    lost = sum(all(each.comment != sent["comment"] for each in project.reviews_of(sent["user"])) for sent in written)
-    print(f"  lost after kill -9: {lost} of {len(written):,} acknowledged writes")
-    if lost or not went_well:
-        raise SystemExit(1)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--project", type=Path)
-    parser.add_argument("--seconds", type=int, default=60)
-    parser.add_argument("--rate", type=int, default=300)
-    options = parser.parse_args()
-    with paper_sized(options.project) as folder:
-        run(folder, options.rate, options.seconds)
+    with paper_sized(parser.parse_args().project) as folder:
+        users = sorted({each.user for each in Project(folder).export("reviews")} - {""})
+        with served(folder) as port:
+            asyncio.run(one_client(Client(port), users))
 
 
 if __name__ == "__main__":

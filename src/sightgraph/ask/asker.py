@@ -23,7 +23,6 @@ from sightgraph.core.errors import ConfigError, InputError, NotFoundError, Probl
 from sightgraph.core.requests.graph import LONGEST_QUESTION, AskManyRequest, AskOptions, AskRequest
 from sightgraph.graph.filters.conditions import Near, leaves
 from sightgraph.ingest.graph_build.reader import AttractionReader
-from sightgraph.ingest.readers.read import read_table
 from sightgraph.ingest.readers.table import cell_text
 from sightgraph.recommend.lists import ListMaker
 
@@ -63,6 +62,8 @@ class Asker:
 
     def answer_all(self, asked: AskManyRequest) -> list[Answer]:
         """Every row is checked before any is answered."""
+        from sightgraph.ingest.readers.read import read_table
+
         data, columns = asked.questions, _Columns()
         if isinstance(data, list | tuple):
             data = [each if isinstance(each, Mapping) else {"question": each} for each in data]

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from sightgraph.graph.resolver import well_known
 from sightgraph.graph.search import BRACKET
 from sightgraph.graph.spelling import key_of
 from sightgraph.text.locales import languages_with, phrases
+
+_AREAS = "city", "country"
 
 
 class NameForms:
@@ -26,13 +28,9 @@ class NameForms:
         self.articles, self._links, self.designations = map(_grammar_keys, ("articles", "city_links", "designations"))
         self.whole, self.plain, self.short = graph.indexes("name-forms", self._tables).values()
 
-    @cached_property
-    def _area_keys(self) -> list[frozenset[str]]:
-        return _area_keys(self._graph)
-
     def _tables(self) -> dict[str, NameTable]:
         graph, designations, endings = self._graph, self.designations, _grammar_keys("name_endings")
-        every = list(map(self._forms, map(operator.add, graph.labels, graph.aliases), self._area_keys))
+        every = list(map(self._forms, map(operator.add, graph.labels, graph.aliases), _area_keys(graph)))
         # Only the well known go by a name without its ending: 天坛, but not 儿童 for any 儿童公园.
         known = np.flatnonzero(well_known(graph)).tolist()
         return {
@@ -46,7 +44,10 @@ class NameForms:
         found: list[int] = []
         for place in places:
             names = set(map(key_of, self._graph.labels[place]))
-            bare = sorted({name.removeprefix(city) for name in names for city in self._area_keys[place]} - names)
+            facts = (self._graph.facts_of(kind) for kind in _AREAS)
+            areas = [area for own in facts for area in own[own[:, 0] == place, 2].tolist()]
+            cities = {city for area in areas for city in _keys_of_area(self._graph, area)}
+            bare = sorted({name.removeprefix(city) for name in names for city in cities} - names)
             found += [other for name in bare for other in self.whole.get(name)] if key in bare else []
         return found
 
@@ -89,13 +90,14 @@ def _grammar_keys(name: str) -> tuple[str, ...]:
     return tuple(key_of(word) for code in languages_with("ask") for word in phrases(code, "ask")["grammar"][name])
 
 
+def _keys_of_area(graph: Graph, area: int) -> set[str]:
+    return {key_of(form) for label in graph.labels[area] for form in (label, area_key(label))} - {""}
+
+
 def _area_keys(graph: Graph) -> list[frozenset[str]]:
     """For each attraction, what its name may begin or end with, and do without: its city or its country."""
-    pairs = np.vstack([graph.facts_of(kind) for kind in ("city", "country")])[:, ::2]
-    keys = {
-        area: {key_of(form) for label in graph.labels[area] for form in (label, area_key(label))} - {""}
-        for area in np.unique(pairs[:, 1]).tolist()
-    }
+    pairs = np.vstack([graph.facts_of(kind) for kind in _AREAS])[:, ::2]
+    keys = {area: _keys_of_area(graph, area) for area in np.unique(pairs[:, 1]).tolist()}
     # Attractions of one city share one set.
     joined = cache(lambda earlier, area: earlier | keys[area])
     found = [frozenset[str]()] * graph.attraction_count

@@ -67,6 +67,10 @@ def find_around(graph: Graph, city: str | None, text: str) -> int:
 @per_graph
 def well_known(graph: Graph) -> Flags:
     """The attractions that people speak of unprompted: the best known of the catalogue, and of each city."""
+    return graph.indexes("well-known", lambda: _well_known(graph))
+
+
+def _well_known(graph: Graph) -> Flags:
     ranked = np.argsort(-graph.renown, kind="stable")
     heads, _, tails = graph.facts_of(graph.city_kind).T
     city_of = np.full(len(graph.entities), -1)

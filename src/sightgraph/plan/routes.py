@@ -61,11 +61,21 @@ class DaySearch:
         self._prizes = problem.prizes + problem.bonuses[day]
         self._open = np.array(list(map(bool, spans)), bool)
         self._sameness = problem.sameness + np.diag(np.full(len(spans), np.inf))
+        self._found: dict[tuple[object, ...], list[Route]] = {}
+
+    def is_like(self, other: "DaySearch") -> bool:
+        """Whether the two days have the same routes."""
+        return np.array_equal(self._windows, other._windows) and np.array_equal(self._prizes, other._prizes)
 
     def best(self, count: int, allowed: Flags, budget: float, duals: Duals | None = None) -> list[Route]:
         """Up to `count` routes with different stops, best first by their value less the dual prices of their stops."""
-        problem = self._problem
         duals = duals or Duals(np.zeros(len(allowed)), 0)
+        if (key := (count, allowed.tobytes(), budget, duals.compounds.tobytes(), duals.money)) not in self._found:
+            self._found[key] = self._searched(count, allowed, budget, duals)
+        return self._found[key]
+
+    def _searched(self, count: int, allowed: Flags, budget: float, duals: Duals) -> list[Route]:
+        problem = self._problem
         gains = np.where(allowed & self._open, self._prizes - duals.compounds[problem.compounds], -np.inf)
         beam = _Beam(
             *(np.array([[len(gains)]]), np.array([[problem.begin]]), np.array([[problem.begin]])),
@@ -146,7 +156,7 @@ class DaySearch:
         merits = scores - _EARLINESS_WEIGHT * beam.ends.sum(axis=1)
         order = np.argsort(-merits, kind="stable")
         routes = []
-        for row in order[_firsts(np.sort(beam.stops[order]))[:count]]:
+        for row in order[_firsts(_set_keys(beam.stops[order]))[:count]]:
             stops, starts, ends = (tuple(each[row, 1:].astype(int).tolist()) for each in beam[:3])
             lunch = int(beam.lunch[row])
             if lunch < 0 and self._problem.lunch_minutes:
@@ -158,7 +168,7 @@ class DaySearch:
 
 def _pruned(merit: Floats, hours: Indices, stops: Indices, rows: Indices, places: Indices) -> Indices:
     """The best steps of each hour, and only one of those that reach the same place through the same others."""
-    sets = np.unique(np.sort(stops), axis=0, return_inverse=True)[1]
+    sets = np.unique(_set_keys(stops), return_inverse=True)[1]
     order, kept = np.argsort(hours, kind="stable"), []
     for steps in np.split(order, np.flatnonzero(np.diff(hours[order])) + 1):
         if len(steps) > _SORTED_PER_HOUR:
@@ -168,6 +178,12 @@ def _pruned(merit: Floats, hours: Indices, stops: Indices, rows: Indices, places
     return np.concatenate(kept)
 
 
+def _set_keys(stops: Indices) -> Indices:
+    """For each row, one value that is the same in whatever order its stops come."""
+    rows = np.sort(stops).astype(np.int32)
+    return rows.view(f"S{rows.shape[1] * rows.itemsize}").ravel()
+
+
 def _firsts(keys: Indices) -> Indices:
-    """Where each distinct key, or row of keys, first appears."""
-    return np.sort(np.unique(keys, axis=0 if keys.ndim > 1 else None, return_index=True)[1])
+    """Where each distinct key first appears."""
+    return np.sort(np.unique(keys, return_index=True)[1])

@@ -68,7 +68,9 @@ def solve(problem: Problem) -> list[Route]:
 class _Search:
     def __init__(self, problem: Problem) -> None:
         self._problem, self._relaxed = problem, _MasterProblem(problem, "GLOP")
-        self._days = [DaySearch(problem, day) for day in problem.days]
+        searches = [DaySearch(problem, day) for day in problem.days]
+        # Days that are alike share one search, which keeps what it has found.
+        self._days = [next(other for other in searches if other.is_like(each)) for each in searches]
 
     def improved(self, plan: _Plan) -> _Plan:
         """With each day in turn made as good as the others allow."""

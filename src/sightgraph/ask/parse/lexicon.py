@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -33,33 +34,11 @@ class Lexicon:
         self.plurals = tuple(key_of(word) for grammar in grammars for word in grammar["plurals"])
         self.particles = {word for grammar in grammars for word in grammar["particles"]}
         self.links = {word for grammar in grammars for word in grammar["city_links"]} - {""}
-        self._by_identity: dict[tuple[str, str], list[int]] = defaultdict(list)
-        self._areas: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        self.own: dict[str, list[int]] = defaultdict(list)
-        self.categories: dict[str, int] = {}
-        for entity in range(self.graph.attraction_count, len(self.graph.entities)):
-            self._add(entity, self.graph.kinds[self.graph.entity_kinds[entity]])
-
-    def _add(self, entity: int, kind: str) -> None:
-        labels = self.graph.labels[entity]
-        if kind in AREAS:
-            for label in labels:
-                self._areas[key_of(label)].append((0, entity))
-                self._areas[short := key_of(area_key(label))].append((1, entity))
-                if len(labels) == 1 and 2 <= len(short) <= 4 and all(map(HAN.match, short)):
-                    for syllables in product(*(readings(character)[:2] for character in short)):
-                        self._areas["".join(syllables)].append((2, entity))
-        elif kind in ("category", "dynasty"):
-            for label in labels:
-                self._by_identity[kind, identity(kind, label)].append(entity)
-                if kind == "category":
-                    self.categories.setdefault(key_of(label), entity)
-            if kind == "dynasty" and not find_period(labels[0]):
-                self.own[key_of(labels[0])].append(entity)
-        elif kind not in (*BUILT_IN, ATTRACTION, USER) and len(self.values.members(entity)):
-            for key in {key_of(label) for label in labels}:
-                if 2 <= len(key) <= _LONGEST_VALUE and not key.isdigit():
-                    self.own[key].append(entity)
+        tables = self.graph.indexes("lexicon", partial(_tables_of, values))
+        self._by_identity: dict[str, list[int]] = tables["identities"]
+        self._areas: dict[str, list[list[int]]] = tables["areas"]
+        self.own: dict[str, list[int]] = tables["own"]
+        self.categories: dict[str, int] = tables["categories"]
 
     @cached_property
     def columns(self) -> dict[str, str]:
@@ -118,17 +97,17 @@ class Lexicon:
         return self._of_hierarchy(known) if known else None
 
     def _of_hierarchy(self, category: Category) -> Condition:
-        entities = self._by_identity.get(("category", identity("category", category.en)))
+        entities = self._by_identity.get(_identity("category", category.en))
         # Data that has only "Lake and river" keeps its lakes there.
         if not entities and category.parent and category.en.lower() in category.parent.lower().split(" and "):
-            entities = self._by_identity.get(("category", identity("category", category.parent)))
+            entities = self._by_identity.get(_identity("category", category.parent))
         return self._with_subcategories(entities) if entities else Named((category.en, category.zh))
 
     def _with_subcategories(self, entities: list[int]) -> Has:
         return Has("category", (entities[0], *sorted(with_subcategories(self.graph, set(entities)) - {entities[0]})))
 
     def period(self, period: Period) -> Has:
-        entities = self._by_identity.get(("dynasty", identity("dynasty", period.en)), ())
+        entities = self._by_identity.get(_identity("dynasty", period.en), ())
         return Has("dynasty", tuple(entities[:1]), (period.en, period.zh))
 
     def own_value(self, key: str) -> Has | None:
@@ -146,3 +125,34 @@ class Lexicon:
     def _has(self, entities: Iterable[int]) -> Has:
         ranked = sorted(set(entities), key=lambda entity: (-len(self.values.members(entity)), entity))
         return Has(self.values.relation_to(ranked[0]), tuple(ranked))
+
+
+def _tables_of(values: Values) -> dict[str, dict[str, Any]]:
+    """An area comes with how far its key is from its name: 0 for the name, 1 without its rank and 2 for pinyin."""
+    graph, categories = values.graph, dict[str, int]()
+    identities, own = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+    areas = defaultdict[str, list[list[int]]](list)
+    for entity, labels in enumerate(graph.labels[graph.attraction_count :], graph.attraction_count):
+        if (kind := graph.kinds[graph.entity_kinds[entity]]) in AREAS:
+            for label in labels:
+                areas[key_of(label)].append([0, entity])
+                areas[short := key_of(area_key(label))].append([1, entity])
+                if len(labels) == 1 and 2 <= len(short) <= 4 and all(map(HAN.match, short)):
+                    for syllables in product(*(readings(character)[:2] for character in short)):
+                        areas["".join(syllables)].append([2, entity])
+        elif kind in ("category", "dynasty"):
+            for label in labels:
+                identities[_identity(kind, label)].append(entity)
+                if kind == "category":
+                    categories.setdefault(key_of(label), entity)
+            if kind == "dynasty" and not find_period(labels[0]):
+                own[key_of(labels[0])].append(entity)
+        elif kind not in (*BUILT_IN, ATTRACTION, USER) and len(values.members(entity)):
+            for key in {key_of(label) for label in labels}:
+                if 2 <= len(key) <= _LONGEST_VALUE and not key.isdigit():
+                    own[key].append(entity)
+    return {"identities": dict(identities), "areas": dict(areas), "own": dict(own), "categories": categories}
+
+
+def _identity(kind: str, label: str) -> str:
+    return f"{kind} {identity(kind, label)}"

@@ -99,11 +99,15 @@ class GraphValues:
 
     def _sorted_facts(self, column: int) -> tuple[Indices, Indices]:
         """The attractions' facts in the order of one end, and where each entity's begin."""
-        heads, _, tails = self.graph.facts.T
-        # Anyone may ask, so no answer names a user.
-        facts = self.graph.facts[(heads < self.count) & ~self.graph.of_kind(USER)[tails]]
-        facts = facts[np.argsort(facts[:, column], kind="stable")]
-        return facts, np.searchsorted(facts[:, column], np.arange(len(self.graph.entities) + 1))
+
+        def ordered() -> Indices:
+            heads, _, tails = self.graph.facts.T
+            # Anyone may ask, so no answer names a user.
+            facts = self.graph.facts[(heads < self.count) & ~self.graph.of_kind(USER)[tails]]
+            return np.asarray(facts[np.argsort(facts[:, column], kind="stable")])
+
+        facts = self.graph.indexes(f"facts-by-{'tail' if column else 'head'}", ordered)
+        return facts, np.append(0, np.bincount(facts[:, column], minlength=len(self.graph.entities)).cumsum())
 
 
 def having(graph: Graph, relation: str, entities: Iterable[int]) -> Flags:

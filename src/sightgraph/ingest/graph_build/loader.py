@@ -107,8 +107,8 @@ class GraphLoader:
     def _hold(self, held: Held) -> Held:
         if held.graph.attraction_count >= _LEAST_INDEXED:
             token = held.revision.token
-            # Some indexes are the recommender's.
-            key = cache(lambda: f"{token} {_code_fingerprint(*_GRAPH_LAYERS, 'recommend')}")
+            # Some indexes are made in higher layers.
+            key = cache(lambda: f"{token} {_code_fingerprint(*_GRAPH_LAYERS, 'recommend', 'ask')}")
             held.graph.use_indexes(StoredIndexes(self._cache, key, _INDEX_CLASSES, self._saves_indexes))
         self._held = held
         return held
