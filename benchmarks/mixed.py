@@ -88,10 +88,11 @@ async def peak_rate(client: Client, traffic: Traffic) -> float:
     """The first round only warms the server up."""
 
     async def ask(end: float) -> int:
-        for done in count():
-            if (now := time.perf_counter()) > end:
-                return done
+        done = 0
+        while (now := time.perf_counter()) < end:
             await traffic.send(client, now)
+            done += 1
+        return done
 
     for _ in range(2):
         end = time.perf_counter() + PEAK_SECONDS

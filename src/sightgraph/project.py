@@ -715,13 +715,11 @@ class Project:
     def _list_maker(self, revision: str, graph: Graph) -> ListMaker:
         from sightgraph.recommend.lists import ListMaker
 
-        return ListMaker(
-            revision,
-            graph,
-            self._models,
-            histories_of=partial(self._histories, graph),
-            load_space=lambda: self._vectors.space(graph, is_serving=self._graphs.pinned),
-        )
+        # Nothing here refers to this view, so that its graph is freed as soon as a server has the next one.
+        is_pinned = self._graphs.pinned
+        histories_of = partial(_histories, self.path, graph, is_pinned=is_pinned, is_public=self.is_public)
+        load_space = partial(self._vectors.space, graph, is_serving=is_pinned)
+        return ListMaker(revision, graph, self._models, histories_of, load_space)
 
     def _list_requests(self) -> ListRequests:
         from sightgraph.recommend.requests import ListRequests
@@ -755,16 +753,18 @@ class Project:
 
         return Models(self.path, self._progress)
 
-    def _histories(self, graph: Graph, users: Sequence[str]) -> Visits:
-        """A pinned graph may be older than a user's last review, so there the store has the word."""
-        from sightgraph.ingest.graph_build.histories import stored_histories
-        from sightgraph.recommend.recommender import user_rows
 
-        if self.is_public:
-            raise ConfigError("A public view knows no stored user.")
-        if self._graphs.pinned:
-            return stored_histories(self.path, graph, users)
+def _histories(folder: Path, graph: Graph, users: Sequence[str], *, is_pinned: bool, is_public: bool) -> Visits:
+    """A pinned graph may be older than a user's last review, so there the store has the word."""
+    from sightgraph.recommend.recommender import user_rows
+
+    if is_public:
+        raise ConfigError("A public view knows no stored user.")
+    if not is_pinned:
         return graph.visits.select(user_rows(graph, users))
+    from sightgraph.ingest.graph_build.histories import stored_histories
+
+    return stored_histories(folder, graph, users)
 
 
 def _workers(scheduler: str | None) -> AbstractContextManager[Workers]:

@@ -5,7 +5,7 @@ import re
 from sightgraph.core.areas import chinese_province, country_code, is_mainland
 from sightgraph.core.periods import find_period
 from sightgraph.graph.adjacency import adjacency
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import LOCATIONS, PART_OF
 from sightgraph.text.locales import phrases
 
@@ -28,7 +28,7 @@ def wider_area(graph: Graph, entity: int) -> int | None:
     return _wider_areas(graph).get(entity)
 
 
-@per_graph
+@per_outline
 def _wider_areas(graph: Graph) -> dict[int, int]:
     return {part: whole for part, _, whole in graph.facts_of(PART_OF).tolist()}
 

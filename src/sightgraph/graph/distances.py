@@ -4,7 +4,7 @@ import numpy as np
 
 from sightgraph.core.arrays import Floats
 from sightgraph.core.geo import EARTH_RADIUS_KM, in_space
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 
 
 def distances_km(graph: Graph, origin: tuple[float, float]) -> Floats:
@@ -14,6 +14,6 @@ def distances_km(graph: Graph, origin: tuple[float, float]) -> Floats:
     return np.asarray(2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chords / (2 * EARTH_RADIUS_KM), 1)))
 
 
-@per_graph
+@per_outline
 def _points(graph: Graph) -> Floats:
     return np.ascontiguousarray(in_space(graph.coords).T)

@@ -14,7 +14,7 @@ from sightgraph.core.records import Triple
 from sightgraph.core.requests.graph import NeighboursRequest, PathsRequest
 from sightgraph.graph.adjacency import ChainSearch, adjacency
 from sightgraph.graph.captions import caption
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import ATTRACTION, USER, VISITED
 
 
@@ -93,7 +93,7 @@ def find_entity(graph: Graph, text: str) -> int:
     return graph.places.find(text) if index is None else index
 
 
-@per_graph
+@per_outline
 def _spellings(graph: Graph) -> dict[str, int]:
     public = np.flatnonzero(~graph.of_kind(ATTRACTION) & ~graph.of_kind(USER))
     return {graph.entities[index]: index for index in public.tolist()}

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
+from threading import RLock
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -11,13 +12,15 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.events import REVIEW
 from sightgraph.core.records import Triple
 from sightgraph.graph.catalogue import Catalogue
-from sightgraph.graph.columns import Coded, Texts, equal
+from sightgraph.graph.columns import Coded, Texts, equal, take
 from sightgraph.graph.comment_facts import with_claims, without_reviews
 from sightgraph.graph.indexes import Indexes, built_afresh
 from sightgraph.graph.interactions import Interactions
 from sightgraph.graph.links import Links
+from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.ontology import (
     ALSO_CALLED,
+    BANDS,
     CITY_KINDS,
     GRADE,
     PART_OF,
@@ -33,6 +36,10 @@ from sightgraph.graph.wholes import Wholes
 
 Keys = ParamSpec("Keys")
 Derived = TypeVar("Derived")
+
+_FIGURES = "prices", "ratings", "review_counts", "fames", "visit_minutes"
+_UNUSED_IN_OUTLINE = "currencies", "coverage", "findings", "inferred_cities", "claims"
+_NO_LOG = ReviewLog.of([])[0]
 
 
 @dataclass(frozen=True)
@@ -70,9 +77,29 @@ class Graph(Catalogue, Interactions):
 
     def inherit(self, earlier: "Graph") -> None:
         """Take over those of an earlier graph's indexes that are made from what has not changed."""
+        ours, theirs = self.outline, earlier.outline
+        if all(equal(getattr(ours, each.name), getattr(theirs, each.name)) for each in fields(Graph)):
+            vars(self)["outline"] = theirs
         for name, sources in _SOURCES.items():
             if name in vars(earlier) and all(map(equal, sources(self), sources(earlier))):
                 vars(self).setdefault(name, vars(earlier)[name])
+
+    @cached_property
+    def outline(self) -> "Graph":
+        """The graph without users and figures, which is all that most events and edits change.
+
+        A later graph inherits it, and with it all that `per_outline` keeps.
+        """
+        values = {each.name: getattr(self, each.name) for each in fields(Graph)}
+        count, no_rows = self.attraction_count, np.empty(0, int)
+        values |= dict.fromkeys(_FIGURES, np.full(count, np.nan))
+        values |= {name: take(values[name], no_rows) for name in _UNUSED_IN_OUTLINE}
+        is_kept = np.array([name not in BANDS for name in self.relations], bool).take(self.facts[:, 1])
+        values.update(facts=self.facts.compress(is_kept, axis=0), claimed=self.claimed[is_kept], stored_reviews=0)
+        values.update(prominence=np.ones(count), users=(), log=_NO_LOG, text_vectors=np.zeros((count, 0), np.float32))
+        outline = Graph(**values)
+        outline.use_indexes(self.indexes)
+        return outline
 
     def without(self, reviews: Flags) -> "Graph":
         """The graph as it would be had these rows of `log` never been written. Entities keep their indices."""
@@ -90,7 +117,7 @@ class Graph(Catalogue, Interactions):
         names = self.labels.take(np.arange(self.attraction_count))
         return Places(
             *(self.attraction_ids, names, self.cities, self.other_id_indices, self.renown, self.aliases, self.wholes),
-            indexes=self.indexes,
+            indexes=partial(_kept_index, self.outline),
         )
 
     @cached_property
@@ -202,6 +229,8 @@ _SOURCES: dict[str, Callable[[Graph], tuple[object, ...]]] = {
     "visits": lambda graph: (graph.log, graph.users),
     "user_indices": lambda graph: (graph.users,),
     "liked_by": lambda graph: (graph.log, graph.users, graph.attraction_count),
+    "wholes": lambda graph: (graph.facts_of(PART_OF), graph.attraction_count),
+    "cities": lambda graph: (graph.facts_of(graph.city_kind), graph.labels, graph.attraction_count),
     "links": lambda graph: (graph.facts, graph.attraction_count, graph.of_kind(USER)),
     "places": lambda graph: (
         graph.entities,
@@ -224,15 +253,38 @@ def per_graph(build: Callable[Concatenate[Graph, Keys], Derived]) -> Callable[Co
 
     @wraps(build)
     def kept(graph: Graph, /, *keys: Keys.args, **named: Keys.kwargs) -> Derived:
-        if (key := (build, keys, *named.items())) not in graph.derived:
-            graph.derived.setdefault(key, build(graph, *keys, **named))
-        found: Derived = graph.derived[key]
+        key = build, keys, *named.items()
+        found: Derived = graph.derived[key] if key in graph.derived else _once(graph, key, build, graph, *keys, **named)
         return found
 
     return kept
 
 
-@per_graph
+def per_outline(build: Callable[Concatenate[Graph, Keys], Derived]) -> Callable[Concatenate[Graph, Keys], Derived]:
+    """The same for a function that needs only the graph's `outline`, and gets just that."""
+    kept = per_graph(build)
+
+    @wraps(build)
+    def of_outline(graph: Graph, /, *keys: Keys.args, **named: Keys.kwargs) -> Derived:
+        return kept(graph if graph.log is _NO_LOG else graph.outline, *keys, **named)
+
+    return of_outline
+
+
+def _once(owner: Graph, key: Hashable, build: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+    """Requests that need it at the same moment wait for one of them to build it."""
+    with owner.derived.setdefault((RLock, key), RLock()):
+        if key not in owner.derived:
+            owner.derived[key] = build(*arguments, **named)
+    return owner.derived[key]
+
+
+def _kept_index(outline: Graph, name: str, build: Callable[[], Derived]) -> Derived:
+    found: Derived = _once(outline, name, outline.indexes, name, build)
+    return found
+
+
+@per_outline
 def _by_identity(graph: Graph, kind: str) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for entity in np.flatnonzero(graph.of_kind(kind)).tolist():

@@ -126,6 +126,7 @@ ATTRIBUTES = {
     )
 }
 
+BANDS = "score_band", "price_band", "opening_pattern"
 BUILT_IN = frozenset({*ATTRIBUTES, PART_OF, SUBCATEGORY_OF, ALSO_CALLED, VISITED, VISITED_WITH})
 
 

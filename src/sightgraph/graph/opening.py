@@ -11,7 +11,7 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.hours import ALWAYS, DAY_MINUTES, Schedule, last_day, schedule_at
 from sightgraph.core.records import Attraction
 from sightgraph.core.zones import time_zone
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import PART_OF
 
 _DAYS_KEPT = 8
@@ -63,7 +63,7 @@ def closed_by(graph: Graph, day: date) -> Flags:
     return np.asarray(_last_days(graph) < day.toordinal())
 
 
-@per_graph
+@per_outline
 def _last_days(graph: Graph) -> Indices:
     """As ordinals."""
     last_days = [*(last_day(hours) or date.max for hours in graph.hours.distinct), date.max]
@@ -79,7 +79,7 @@ def zone_of_city(graph: Graph, city: str | None) -> str | None:
     return zones.pop() if len(zones) == 1 else None
 
 
-@per_graph
+@per_outline
 def schedules_of(graph: Graph) -> ScheduleIndex:
     countries, provinces = (
         {place: graph.labels[area][0] for place, _, area in graph.facts_of(kind).tolist()}
@@ -90,14 +90,14 @@ def schedules_of(graph: Graph) -> ScheduleIndex:
     numbers = np.full(graph.attraction_count, -1)
     for attraction, (hours, zone) in enumerate(zip(graph.hours, graph.zones, strict=True)):
         if hours:
-            known = zone or by_city(graph.places.cities[attraction])
+            known = zone or by_city(graph.cities[attraction])
             position = graph.coords[attraction]
             schedule = schedule_at(hours, countries.get(attraction), known, position, provinces.get(attraction))
             numbers[attraction] = distinct.setdefault(schedule, len(distinct))
     return ScheduleIndex(list(distinct), numbers)
 
 
-@per_graph
+@per_outline
 def _zones(graph: Graph) -> list[_Zone]:
     distinct, numbers = schedules_of(graph)
     members: dict[str | None, dict[Schedule, list[int]]] = {}

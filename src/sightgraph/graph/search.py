@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -190,7 +190,7 @@ class NameSearch:
     def _cities_called(self, text: str) -> Integers:
         spellings, key = self._city_index[0], area_key(text)
         # Unlike pinyin, Chinese characters can mean a city only as they stand.
-        if all(map(HAN.match, key)) and key not in self._city_keys:
+        if all(map(HAN.match, key)) and key not in self._city_index[2]:
             return _NOTHING.rows
         found = self._strictly(spellings, key)
         return np.asarray(found.rows[found.letters == spellings.lengths[found.rows]])
@@ -252,15 +252,17 @@ class NameSearch:
         return SpeltNames(Spellings.of(names + parts), (name_of - first_name).astype(np.int32), attraction, weight)
 
     @cached_property
-    def _city_index(self) -> tuple[Spellings, Integers]:
-        """The distinct cities, and each attraction's place among them."""
-        places: dict[str | None, int] = {}
-        place_of = np.fromiter((places.setdefault(city, len(places)) for city in self._cities), np.intp)
-        return Spellings.of([area_key(city or "") for city in places]), place_of
+    def _city_index(self) -> tuple[Spellings, Integers, set[str]]:
+        """The distinct cities, each attraction's place among them, and their keys."""
 
-    @cached_property
-    def _city_keys(self) -> set[str]:
-        return {key_of(area_key(city or "")) for city in set(self._cities)}
+        def build() -> dict[str, Any]:
+            places: dict[str | None, int] = {}
+            place_of = np.fromiter((places.setdefault(city, len(places)) for city in self._cities), np.intp)
+            keys = [area_key(city or "") for city in places]
+            return {"spellings": Spellings.of(keys), "places": place_of, "keys": list(map(key_of, keys))}
+
+        index = self._indexes("cities", build)
+        return index["spellings"], index["places"], set(index["keys"])
 
     @cached_property
     def _renown(self) -> Floats:

@@ -12,7 +12,7 @@ from sightgraph.core.checks import check_choice
 from sightgraph.core.names import LANGUAGES
 from sightgraph.graph.captions import caption, wider_area
 from sightgraph.graph.filters.values import with_subcategories
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_graph, per_outline
 from sightgraph.graph.ontology import SUBCATEGORY_OF
 
 
@@ -74,13 +74,14 @@ def _overview(graph: Graph, language: str) -> Overview:
     members, weights = _city_members(graph), np.sqrt(1 + graph.renown)
     # Each attraction counts for a city, and a well-known one for more.
     order = sorted(members, key=lambda each: (-weights[members[each]].sum(), graph.entities[each]))
-    ranks, names = np.full(graph.attraction_count, -1, np.int32), _city_names(graph, order, language)
+    ranks, names = np.full(graph.attraction_count, -1, np.int32), _city_names(graph, language)
     for rank, city in reversed(list(enumerate(order))):
         ranks[members[city]] = rank
     cities = tuple(_city(graph, city, names[city], members[city]) for city in order)
     return Overview(cities, _categories(graph, language), graph.places.by_id, ranks)
 
 
+@per_outline
 def _city_members(graph: Graph) -> dict[int, Indices]:
     """A province stands in for a city where none of its attractions has one."""
     members = _members(graph, graph.city_kind)
@@ -94,8 +95,9 @@ def _city_members(graph: Graph) -> dict[int, Indices]:
     }
 
 
-def _city_names(graph: Graph, cities: list[int], language: str) -> dict[int, str]:
-    names = {city: caption(graph, city, language) for city in cities}
+@per_outline
+def _city_names(graph: Graph, language: str) -> dict[int, str]:
+    names = {city: caption(graph, city, language) for city in _city_members(graph)}
     counts = Counter(names.values())
     for city, name in names.items():
         if counts[name] > 1 and (wider := wider_area(graph, city)) is not None:
@@ -104,14 +106,20 @@ def _city_names(graph: Graph, cities: list[int], language: str) -> dict[int, str
 
 
 def _city(graph: Graph, city: int, name: str, members: Indices) -> City:
-    coords = graph.coords[members]
+    codes = graph.currencies.codes.take(members)
+    commonest = Counter(codes[codes >= 0].tolist()).most_common(1)
+    currency = graph.currencies.distinct[commonest[0][0]] if commonest else None
+    return City(graph.value(city), name, len(members), _centre(graph, city), currency, tuple(graph.labels[city]))
+
+
+@per_outline
+def _centre(graph: Graph, city: int) -> tuple[float, float] | None:
+    coords = graph.coords[_city_members(graph)[city]]
     coords = coords[~np.isnan(coords[:, 0])]
-    centre = tuple(np.median(coords, axis=0).round(5).tolist()) if len(coords) else None
-    currencies = Counter(filter(None, map(graph.currencies.__getitem__, members.tolist())))
-    currency = max(currencies, key=currencies.__getitem__, default=None)
-    return City(graph.value(city), name, len(members), centre, currency, tuple(graph.labels[city]))
+    return tuple(np.median(coords, axis=0).round(5).tolist()) if len(coords) else None
 
 
+@per_outline
 def _categories(graph: Graph, language: str) -> tuple[Category, ...]:
     members, counts = _members(graph, "category"), {}
     for category in np.flatnonzero(graph.of_kind("category")).tolist():

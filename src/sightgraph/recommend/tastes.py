@@ -17,7 +17,7 @@ from sightgraph.core.periods import find_period
 from sightgraph.core.requests.lists import MOST_TASTES, ListOptions
 from sightgraph.core.spelling import option
 from sightgraph.graph.filters.values import mainly_of, with_subcategories
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import ATTRACTION, USER
 from sightgraph.recommend.explain.stated import SIDE_TAG, restated
 from sightgraph.recommend.explain.wording import Wording
@@ -70,7 +70,7 @@ def _refuse_typos(graph: Graph, parts: Sequence[str]) -> None:
             raise NotFoundError(f"Nothing suits the taste {part!r}. Nearest: {labels[nearest[0]]}.", field="tastes")
 
 
-@per_graph
+@per_outline
 def _category_labels(graph: Graph) -> dict[str, str]:
     categories = np.flatnonzero(graph.of_kind("category")).tolist()
     return {key: label for each in categories for label in graph.labels[each] for key in (_key(label), fold(label))}
@@ -95,7 +95,7 @@ def _taste(graph: Graph, text: str) -> Taste | None:
     return Taste(text, facts, frozenset(each for each in facts if not is_main[each]))
 
 
-@per_graph
+@per_outline
 def _entities(graph: Graph) -> dict[str, set[int]]:
     entities: dict[str, set[int]] = {}
     for entity in np.flatnonzero(~graph.of_kind(ATTRACTION) & ~graph.of_kind(USER)).tolist():

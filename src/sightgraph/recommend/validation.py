@@ -8,7 +8,7 @@ import numpy as np
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.records import LOWEST_RATING
 from sightgraph.core.requests.training import FEWEST_USERS
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.log import ReviewLog
 from sightgraph.graph.visits import Visits, undated_first
 from sightgraph.recommend.ranking import Ranker
@@ -179,7 +179,7 @@ def new_cities(graph: Graph, parts: int, rng: np.random.Generator) -> Iterator[S
             yield replace(split, destinations=destinations[split.wanted.users])
 
 
-@per_graph
+@per_outline
 def city_codes(graph: Graph) -> Indices:
     """A number from 0 up for each attraction's city, or -1. Provinces stand in if the catalogue names no city."""
     facts = graph.facts_of("city" if "city" in graph.relations else "province")

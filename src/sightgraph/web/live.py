@@ -14,6 +14,7 @@ from sightgraph.core.machine import release_memory
 from sightgraph.core.model import TrainedModel, split_key
 from sightgraph.core.names import LANGUAGES
 from sightgraph.core.progress import silent
+from sightgraph.graph.graph import Graph
 from sightgraph.graph.public import public_graph
 from sightgraph.ingest.graph_build.builder import Snapshot, with_same_indices
 from sightgraph.ingest.graph_build.loader import GraphLoader
@@ -42,13 +43,14 @@ _SMALL = 20_000
 class State(NamedTuple):
     """What the current view was made from. `refused` gives the cause for each model file that is not in use.
 
-    `project` is the owner's view, and `public` everybody else's. `scorers` are those of the two. Unless `is_whole`,
-    the views have edits that the scorers have not seen.
+    `project` is the owner's view, and `public` everybody else's, of the graph `shared`. `scorers` are those of the
+    two. Unless `is_whole`, the views have edits that the scorers have not seen.
     """
 
     project: Project
     public: Project
     snapshot: Snapshot
+    shared: Graph
     revision: Revision
     stamps: dict[str, tuple[int, int]]
     models: dict[str, TrainedModel]
@@ -111,7 +113,10 @@ class LiveProject:
         self._builder.close()
 
     def _watch(self, stop: Event) -> None:
+        revision = self.state.revision
         while not stop.wait(_POLL_SECONDS):
+            if revision != (revision := self.state.revision):
+                release_memory()
             try:
                 self.refresh()
                 with self._building:
@@ -161,10 +166,12 @@ class LiveProject:
         graph, (scorers, public_scorers) = snapshot.graph, state.scorers
         graph.inherit(state.snapshot.graph)
         view = self._project.view(revision.token, graph, scorers)
-        public = self._project.view(revision.token, public_graph(graph), public_scorers, is_public=True)
+        public = self._project.view(revision.token, shared := _public(graph, state), public_scorers, is_public=True)
         for each in view, public:
             self._adapt(each)
-        return state._replace(project=view, public=public, snapshot=snapshot, revision=revision, is_whole=False)
+        return state._replace(
+            project=view, public=public, snapshot=snapshot, shared=shared, revision=revision, is_whole=False
+        )
 
     def _swap(self) -> None:
         start, published = time.monotonic(), False
@@ -216,7 +223,7 @@ class LiveProject:
                 _fault(view, name, models[name])
             for name in refused.keys() - (old.refused.keys() if old else set()):
                 log.error("Refused the model %s: %s", name, refused[name])
-        shared, public_scorers = public_graph(graph), PublicModels(scorers, graph)
+        shared, public_scorers = _public(graph, old), PublicModels(scorers, graph)
         public = self._project.view(revision.token, shared, public_scorers, is_public=True)
         for name, model in models.items():
             _fault(public, name, model)
@@ -224,7 +231,14 @@ class LiveProject:
             _warm_up(each)
             self._adapt(each)
         earlier = EarlierModels(scorers, revision.token, graph), EarlierModels(public_scorers, revision.token, shared)
-        return State(view, public, snapshot, revision, stamps, models, refused, earlier)
+        return State(view, public, snapshot, shared, revision, stamps, models, refused, earlier)
+
+
+def _public(graph: Graph, old: State | None) -> Graph:
+    if (shared := public_graph(graph)) is not graph:
+        for earlier in (old.shared, graph) if old else (graph,):
+            shared.inherit(earlier)
+    return shared
 
 
 def _is_small(snapshot: Snapshot) -> bool:

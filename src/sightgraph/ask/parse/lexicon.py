@@ -17,6 +17,7 @@ from sightgraph.core.names import suggest
 from sightgraph.core.periods import Period, find_period
 from sightgraph.graph.filters.conditions import AREAS, Condition, Has, Named
 from sightgraph.graph.filters.values import with_subcategories
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.name_forms import NameForms
 from sightgraph.graph.ontology import ATTRACTION, BUILT_IN, NEAR, PRAISED_FOR, USER, identity
 from sightgraph.graph.spelling import key_of
@@ -34,7 +35,7 @@ class Lexicon:
         self.plurals = tuple(key_of(word) for grammar in grammars for word in grammar["plurals"])
         self.particles = {word for grammar in grammars for word in grammar["particles"]}
         self.links = {word for grammar in grammars for word in grammar["city_links"]} - {""}
-        tables = self.graph.indexes("lexicon", partial(_tables_of, values))
+        tables = _tables(self.graph)
         self._by_identity: dict[str, list[int]] = tables["identities"]
         self._areas: dict[str, list[list[int]]] = tables["areas"]
         self.own: dict[str, list[int]] = tables["own"]
@@ -127,9 +128,15 @@ class Lexicon:
         return Has(self.values.relation_to(ranked[0]), tuple(ranked))
 
 
-def _tables_of(values: Values) -> dict[str, dict[str, Any]]:
+@per_outline
+def _tables(graph: Graph) -> dict[str, dict[str, Any]]:
+    return graph.indexes("lexicon", partial(_tables_of, graph))
+
+
+def _tables_of(graph: Graph) -> dict[str, dict[str, Any]]:
     """An area comes with how far its key is from its name: 0 for the name, 1 without its rank and 2 for pinyin."""
-    graph, categories = values.graph, dict[str, int]()
+    is_used = np.bincount(graph.facts[graph.facts[:, 0] < graph.attraction_count, 2], minlength=len(graph.entities)) > 0
+    categories = dict[str, int]()
     identities, own = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
     areas = defaultdict[str, list[list[int]]](list)
     for entity, labels in enumerate(graph.labels[graph.attraction_count :], graph.attraction_count):
@@ -147,7 +154,7 @@ def _tables_of(values: Values) -> dict[str, dict[str, Any]]:
                     categories.setdefault(key_of(label), entity)
             if kind == "dynasty" and not find_period(labels[0]):
                 own[key_of(labels[0])].append(entity)
-        elif kind not in (*BUILT_IN, ATTRACTION, USER) and len(values.members(entity)):
+        elif kind not in (*BUILT_IN, ATTRACTION, USER) and is_used[entity]:
             for key in {key_of(label) for label in labels}:
                 if 2 <= len(key) <= _LONGEST_VALUE and not key.isdigit():
                     own[key].append(entity)

@@ -13,7 +13,7 @@ from sightgraph.core.names import fold, split_values
 from sightgraph.core.spelling import option, shell_command
 from sightgraph.graph.columns import from_json
 from sightgraph.graph.filters.conditions import Condition, Not, Published, Range
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 
 _CONDITION = re.compile(r"([^=!<>]+)(!=|<=|>=|=|<|>)(.+)")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,18}\.?\d*|\.\d+)", re.ASCII)
@@ -28,7 +28,7 @@ class PublishedColumn(NamedTuple):
     codes: Indices
 
 
-@per_graph
+@per_outline
 def published_columns(graph: Graph) -> dict[str, PublishedColumn]:
     """By folded heading."""
     cells, by_heading = graph.published.values, defaultdict[str, dict[int, str]](dict)

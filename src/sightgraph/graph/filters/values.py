@@ -10,10 +10,11 @@ from sightgraph.core.categories import classify, find_category, path_of
 from sightgraph.core.periods import Period, find_period, wider
 from sightgraph.graph.distances import distances_km
 from sightgraph.graph.filters.hours import usual_hours
-from sightgraph.graph.graph import Graph, per_graph
-from sightgraph.graph.ontology import PRAISED_FOR, SUBCATEGORY_OF, USER
+from sightgraph.graph.graph import Graph, per_graph, per_outline
+from sightgraph.graph.ontology import BANDS, PRAISED_FOR, SUBCATEGORY_OF, USER
 from sightgraph.graph.opening import schedules_of
 
+_HEAD, _TAIL = 0, 2
 NEARBY = ("nearby", "near")
 """The relations that say what is near a place: an imported one, then the extracted one."""
 
@@ -31,16 +32,16 @@ class GraphValues:
 
     def members(self, entity: int) -> Indices:
         """The attractions that are linked to an entity, by any relation."""
-        return self._facts_of(entity, self._by_tail)[:, 0]
+        return self._facts_of(entity, _TAIL)[:, 0]
 
     def relation_to(self, entity: int) -> str:
-        facts = self._facts_of(entity, self._by_tail)
+        facts = self._facts_of(entity, _TAIL)
         if not len(facts):
             return self.graph.kinds[int(self.graph.entity_kinds[entity])]
         return self.graph.relations[int(facts[0, 1])]
 
     def linked(self, place: int, relation: str) -> list[int]:
-        facts = self._facts_of(place, self._by_head).tolist()
+        facts = self._facts_of(place, _HEAD).tolist()
         return [tail for _, each, tail in facts if self.graph.relations[each] == relation]
 
     def known(self, relation: str) -> Flags:
@@ -84,35 +85,29 @@ class GraphValues:
             years[places] = np.fmin(years[places], period.start)
         return years
 
-    @staticmethod
-    def _facts_of(entity: int, index: tuple[Indices, Indices]) -> Indices:
-        facts, starts = index
+    def _facts_of(self, entity: int, end: int) -> Indices:
+        facts, starts = _sorted_facts(self.graph, end)
         return facts[starts[entity] : starts[entity + 1]]
 
-    @cached_property
-    def _by_head(self) -> tuple[Indices, Indices]:
-        return self._sorted_facts(0)
 
-    @cached_property
-    def _by_tail(self) -> tuple[Indices, Indices]:
-        return self._sorted_facts(2)
+@per_outline
+def _sorted_facts(graph: Graph, end: int) -> tuple[Indices, Indices]:
+    """The attractions' facts in the order of their heads or tails, and where each entity's begin."""
 
-    def _sorted_facts(self, column: int) -> tuple[Indices, Indices]:
-        """The attractions' facts in the order of one end, and where each entity's begin."""
+    def ordered() -> Indices:
+        heads, _, tails = graph.facts.T
+        # Anyone may ask, so no answer names a user.
+        facts = graph.facts[(heads < graph.attraction_count) & ~graph.of_kind(USER)[tails]]
+        return np.asarray(facts[np.argsort(facts[:, end], kind="stable")])
 
-        def ordered() -> Indices:
-            heads, _, tails = self.graph.facts.T
-            # Anyone may ask, so no answer names a user.
-            facts = self.graph.facts[(heads < self.count) & ~self.graph.of_kind(USER)[tails]]
-            return np.asarray(facts[np.argsort(facts[:, column], kind="stable")])
-
-        facts = self.graph.indexes(f"facts-by-{'tail' if column else 'head'}", ordered)
-        return facts, np.append(0, np.bincount(facts[:, column], minlength=len(self.graph.entities)).cumsum())
+    facts = graph.indexes("facts-by-tail" if end == _TAIL else "facts-by-head", ordered)
+    return facts, np.append(0, np.bincount(facts[:, end], minlength=len(graph.entities)).cumsum())
 
 
 def having(graph: Graph, relation: str, entities: Iterable[int]) -> Flags:
     """The attractions that this relation links to any of the entities."""
-    found, heads_of = np.zeros(graph.attraction_count, bool), _heads_by_tail(graph, relation)
+    found = np.zeros(graph.attraction_count, bool)
+    heads_of = (_heads_by_tail if relation in BANDS else _lasting_heads_by_tail)(graph, relation)
     for entity in entities:
         if entity in heads_of:
             found[heads_of[entity]] = True
@@ -156,7 +151,10 @@ def _heads_by_tail(graph: Graph, relation: str) -> dict[int, Indices]:
     return dict(zip(distinct.tolist(), np.split(heads, starts[1:]), strict=False))
 
 
-@per_graph
+_lasting_heads_by_tail = per_outline(_heads_by_tail)
+
+
+@per_outline
 def _parts(graph: Graph, relation: str) -> dict[int, list[int]]:
     parts: dict[int, list[int]] = {}
     for part, _, whole in graph.facts_of(relation).tolist():

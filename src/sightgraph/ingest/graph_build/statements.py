@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sightgraph.core.names import split_values
 from sightgraph.core.records import COMMENT, Attraction, Fact
 from sightgraph.graph.columns import from_json
-from sightgraph.graph.ontology import ATTRIBUTES, GRADE, LOCATIONS, NEAR, PART_OF, PRAISED_FOR
+from sightgraph.graph.ontology import ATTRIBUTES, BANDS, GRADE, LOCATIONS, NEAR, PART_OF, PRAISED_FOR
 from sightgraph.ingest.cells.blanks import is_blank
 from sightgraph.ingest.columns.headings import translated_field
 from sightgraph.ingest.enrich.grades import grades_among, names_of
@@ -15,7 +15,6 @@ from sightgraph.ingest.enrich.grades import grades_among, names_of
 AREAS, COLUMN = "areas", "column"
 """The forms of statement besides those that are named for their relation."""
 
-_BANDS = "score_band", "price_band", "opening_pattern"
 _LONGEST_LABEL = 80
 _NOT_A_LABEL = re.compile(r"https?://|\{")
 
@@ -68,4 +67,4 @@ def statements_of(attraction: Attraction, extracted: Iterable[Fact]) -> Iterator
 
 def bands_of(attraction: Attraction) -> list[Statement]:
     """Apart from the rest, since they change with every edit of a figure and have few values."""
-    return [Statement(name, label) for name in _BANDS for label in ATTRIBUTES[name].values(attraction)]
+    return [Statement(name, label) for name in BANDS for label in ATTRIBUTES[name].values(attraction)]

@@ -7,7 +7,7 @@ import numpy as np
 
 from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.graph.filters.values import having
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_graph, per_outline
 from sightgraph.graph.ontology import GRADE
 
 _LEADING_SHARE = 0.34
@@ -34,7 +34,7 @@ def standing_of(graph: Graph, attraction: int) -> Standing:
     )
 
 
-@per_graph
+@per_outline
 def city_entities(graph: Graph) -> Indices:
     """Each attraction's city, or -1."""
     count, (heads, _, tails) = graph.attraction_count, graph.facts_of(graph.city_kind).T
@@ -43,7 +43,7 @@ def city_entities(graph: Graph) -> Indices:
     return cities
 
 
-@per_graph
+@per_outline
 def world_heritage(graph: Graph) -> Flags:
     return having(graph, GRADE, graph.called(GRADE, "World Heritage"))
 

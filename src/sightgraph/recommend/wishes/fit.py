@@ -15,7 +15,7 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.categories import Category, classify, find_category, path_of
 from sightgraph.core.names import fold
 from sightgraph.graph.filters.values import having, with_subcategories
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_graph, per_outline
 from sightgraph.ingest.text_vectors import Space
 from sightgraph.recommend.explain.stated import SIDE_TAG
 from sightgraph.recommend.wishes.reading import OCCASIONS, Clause, Wish
@@ -144,7 +144,7 @@ def _bm25(graph: Graph, terms: list[int]) -> tuple[Floats, Floats]:
     return found * norms, found / total
 
 
-@per_graph
+@per_outline
 def _postings(graph: Graph) -> tuple[Indices, Indices, Floats]:
     order, lengths = np.argsort(graph.words.values), np.diff(graph.words.offsets)
     norms = (_K1 + 1) / (1 + _K1 * (1 - _B + _B * lengths / max(lengths.mean(), 1)))
@@ -180,14 +180,14 @@ def _in_names(graph: Graph, text: str) -> Indices:
     return np.asarray(starts.searchsorted([each.start() for each in matches], "right") - 1)
 
 
-@per_graph
+@per_outline
 def _names(graph: Graph) -> tuple[str, Indices]:
     """A line of names for each attraction, and where each line starts."""
     lines = [fold("|".join(each)) + "\n" for each in graph.labels[: graph.attraction_count]]
     return "".join(lines), np.cumsum([0, *map(len, lines)])
 
 
-@per_graph
+@per_outline
 def _kinds_of_categories(graph: Graph) -> dict[int, set[Category]]:
     """For each of the catalogue's categories, the built-in ones that it is or lies under."""
     entities = graph.of_kind("category").nonzero()[0].tolist()

@@ -10,7 +10,7 @@ from sightgraph.core.categories import Category, category_words, word_key
 from sightgraph.core.labels import label_key
 from sightgraph.core.periods import find_period
 from sightgraph.core.tables import packaged_table
-from sightgraph.graph.graph import Graph, per_graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import CITY_KINDS, GRADE, family_of
 from sightgraph.text.words import terms
 
@@ -122,13 +122,13 @@ def _key(label: str) -> str:
     return word_key(period.en if is_explicit and (period := find_period(label)) else label)
 
 
-@per_graph
+@per_outline
 def _values(graph: Graph) -> dict[str, set[int]]:
     kinds = [kind for kind in graph.kinds if kind == GRADE or family_of(kind) in ("category", "period")]
     return _by_key(graph, kinds, lambda label: word_key(period.en if (period := find_period(label)) else label))
 
 
-@per_graph
+@per_outline
 def _cities(graph: Graph) -> dict[str, set[int]]:
     return _by_key(graph, [graph.city_kind, *CITY_KINDS[:2]], area_key)
 
