@@ -60,3 +60,10 @@ def test_top_k_matches_a_sort(k):
     rows, scores = top_k(queries, points, k)
     assert_array_equal(rows, np.argsort(-queries @ points.T)[:, :k])
     assert_allclose(scores, -np.sort(-queries @ points.T)[:, :k], atol=1e-5)
+
+
+@pytest.mark.parametrize("width", [16, 64])
+def test_top_k_keeps_the_earlier_of_equals_with_registers_of_any_width(width, monkeypatch):
+    monkeypatch.setattr("sightgraph.embed.ranking.register_floats", lambda: width)
+    queries, points = np.split(np.random.default_rng(0).integers(-2, 3, (401, 5)), [300])
+    assert_array_equal(top_k(queries, points, 7)[0], np.argsort(-queries @ points.T, kind="stable")[:, :7])

@@ -37,3 +37,23 @@ def test_reviews_without_a_user_inform_the_attraction(fill):
     assert (second.rating, second.review_count) == (3, 1)
     assert (project.stats()["reviews"], project.stats()["users"]) == (4, 0)
     assert project.recommend(model="popularity")[0].attraction == "1"
+
+
+def test_the_counts_are_those_of_the_records(sample_copy):
+    sample_copy.import_attractions(
+        [
+            {"id": "a", "name": "Glass Hall", "city": "Beijing", "part_of": "Forbidden City", "price": "ask the guard"},
+            {"id": "b", "name": "Paper Gate", "city": "Bangkok", "part_of": "No Such Palace"},
+            {"id": "c", "name": "Tin Tower", "city": "Avon", "timezone": "sometime"},
+        ]
+    )
+    records, coverage = sample_copy.export("attractions"), sample_copy.quality().coverage
+    assert {each.field for each in coverage if each.unread} >= {"price", "part_of", "timezone"}
+    for each in coverage:
+        unread = [record.unread[each.field] for record in records if each.field in record.unread]
+        assert (each.known, each.inferred, each.unread, each.example) == (
+            sum(each.field in record.known() for record in records),
+            sum(each.field in record.inferred for record in records),
+            len(unread),
+            next(iter(unread), None),
+        ), each.field

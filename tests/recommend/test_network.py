@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose
 
 from sightgraph import TrainingError
 from sightgraph.recommend.network import Network
-from sightgraph.recommend.network_fitting import Objective, fit_network
+from sightgraph.recommend.network_fitting import Objective, _Passes, fit_network
 
 INPUTS = np.random.default_rng(0).standard_normal((2000, 2), np.float32)
 
@@ -50,3 +50,17 @@ def test_inputs_go_by_name_and_a_missing_one_is_typical():
 def test_nan_fails_clearly():
     with pytest.raises(TrainingError, match="no longer finite"):
         fitted(np.full(len(INPUTS), np.nan))
+
+
+@pytest.mark.parametrize(("shape", "tables"), [((9, 1), 1), ((9, 7, 5), 1), ((9, 70, 18), 2)])
+def test_the_kernels_give_the_gradient_of_the_matrix_form(shape, tables):
+    rng, width, batch = np.random.default_rng(0), shape[-1], np.array([8, 0, 3])
+    inputs, weights = (rng.standard_normal(each, np.float32) for each in (shape, (width + 2, 32 * tables)))
+    rows = inputs[batch].reshape(-1, width)
+    sums = rows @ weights[:-2] + weights[-2]
+    is_active = (sums > 0) | (np.arange(32 * tables) == 0)
+    slopes = (sums * is_active) @ weights[-1] / len(batch)
+    gates = slopes[:, None] * is_active * weights[-1]
+    expected = np.vstack([rows.T @ gates, gates.sum(axis=0), slopes @ (sums * is_active)])
+    found = _Passes(Objective(inputs, lambda _, values: values, len(batch), 1), tables).gradients(weights, batch)
+    assert_allclose(found, expected, atol=1e-4 * np.abs(expected).max())
