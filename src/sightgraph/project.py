@@ -737,9 +737,9 @@ class Project:
     @cached_property
     def _rules(self) -> Callable[[], list[Rule]]:
         from sightgraph.recommend.steering.rules import stored_rules
-        from sightgraph.store.readings import Reading
+        from sightgraph.store.cached_read import CachedRead
 
-        return Reading(self.path, stored_rules)
+        return CachedRead(self.path, stored_rules)
 
     @cached_property
     def _vectors(self) -> TextVectors:

@@ -93,7 +93,10 @@ def test_two_processes_give_the_same_lists(sample_copy, command, model):
     assert lists("2") == first
 
 
-@pytest.mark.parametrize(("arguments", "heavy"), [("--help", {"numpy", "scipy", "numba"}), ("related 故宫", {"numba"})])
+@pytest.mark.parametrize(
+    ("arguments", "heavy"),
+    [("--help", {"numpy", "scipy", "numba"}), ("search 故宫", {"numba"}), ("related 故宫", {"chardet", "pypinyin"})],
+)
 def test_heavy_libraries_load_only_on_use(sample_copy, command, arguments, heavy):
     outcome = command(*arguments.split(), PYTHONPROFILEIMPORTTIME="1")
     loaded = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}

@@ -50,7 +50,7 @@ def call(code, *arguments):
 
 
 def output(code, *arguments):
-    done = subprocess.run(call(code, *arguments), capture_output=True, encoding="utf-8", check=False)
+    done = subprocess.run(call(code, *arguments), capture_output=True, encoding="utf-8", check=False, timeout=300)
     assert done.returncode == 0, done.stderr
     return done.stdout + done.stderr
 
@@ -84,6 +84,21 @@ def test_a_failure_reaches_the_caller_and_ends_the_workers(work, error):
         print(multiprocessing.active_children(), threading.active_count())
     """
     assert output(code) == "[] 1\n"
+
+
+def test_stopping_early_waits_neither_for_a_large_result_nor_for_the_last_part():
+    code = """
+    for _ in range(10):
+        results = in_processes(lambda _: bytes(2_000_000), range(30), 100)
+        next(results), results.close()
+    signal.signal(signal.SIGALRM, signal.default_int_handler)
+    signal.alarm(1)
+    try:
+        list(in_processes(lambda part: time.sleep(600 * part), range(2), 100))
+    except KeyboardInterrupt:
+        print("stopped")
+    """
+    assert output(code) == "stopped\n"
 
 
 def test_workers_end_with_a_parent_that_is_killed():

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from sightgraph import Project
-from sightgraph.ingest.graph_build import loader
+from sightgraph.ingest.graph_build import builder
 
 PLACES = "id,name,city\n" + "".join(f"{at},Sight {at},Ys\n" for at in range(6))
 HEADER = "user,attraction,rating,time\n"
@@ -37,7 +37,7 @@ def test_no_file_has_an_erased_users_id_or_cells(reviewed, write):
 
 
 def test_a_graph_or_a_model_that_is_under_way_keeps_no_erased_user(reviewed, monkeypatch):
-    build = loader.updated
+    build = builder.updated
 
     def build_and_erase(*arguments):
         monkeypatch.undo()
@@ -49,7 +49,7 @@ def test_a_graph_or_a_model_that_is_under_way_keeps_no_erased_user(reviewed, mon
 
     reviewed.stats()
     reviewed.import_attractions([{"name": "Glass Bridge"}])
-    monkeypatch.setattr(loader, "updated", build_and_erase)
+    monkeypatch.setattr(builder, "updated", build_and_erase)
     assert "quillon" in reviewed.train("node2vec").user_ids
     assert not {*files_with(reviewed.path, "quillon")} & {"graph-cache.npz", "node2vec.npz"}
 

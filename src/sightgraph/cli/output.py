@@ -49,10 +49,12 @@ def print_rows(rows: Sequence[Mapping[str, Any]], form: FormatName, columns: Seq
 
 
 def print_recommendations(lines: "Recommendations | ListStream", form: FormatName) -> None:
-    if form == "json" and isinstance(lines, Recommendations):
-        print_json_list(map(to_json, lines.to_dicts()))
-    elif form == "json" and not isinstance(lines, Recommendations):
-        print_json_list(lines.as_texts(lambda some: (to_json(each.to_dict()) for each in some)))
+    if form == "json":
+        print_json_list(
+            map(to_json, lines.to_dicts())
+            if isinstance(lines, Recommendations)
+            else lines.as_texts(lambda some: (to_json(each.to_dict()) for each in some))
+        )
     elif form == "csv":
         # Quoting each distinct text once halves the time that a million lines take.
         cell = lru_cache(2**17)(_quoted)

@@ -7,15 +7,21 @@ program without other threads. Anywhere else the work stays in the caller's proc
 import ctypes
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sightgraph.core.machine import memory_bytes
 from sightgraph.core.threads import on_one_core, thread_count
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -25,8 +31,6 @@ _PARTS_AHEAD = 32
 _LEAST_ROWS = 1_500
 """For fewer rows, a process is not worth starting."""
 _PR_SET_PDEATHSIG = 1
-
-_work_on: Callable[[int], Any]
 
 
 def in_processes(
@@ -39,27 +43,30 @@ def in_processes(
     if (count := min(process_count(rows, bytes_each), len(parts))) < 2:
         yield from map(work, parts)
         return
-    import multiprocessing
-    from collections import deque
-    from concurrent.futures import Future
-    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing.connection import wait
 
-    others, running = set(multiprocessing.active_children()), deque[Future[Result]]()
-    arguments = os.getpid(), lambda at: work(parts[at])
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), _start, arguments)
-    try:
-        for at in range(len(parts)):
-            running.append(pool.submit(_run, at))
-            if len(running) > _PARTS_AHEAD:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except BrokenProcessPool:
-        raise MemoryError("A worker process was killed, perhaps for want of memory.") from None
-    finally:
-        for worker in set(multiprocessing.active_children()) - others if running else ():
-            worker.kill()
-        pool.shutdown(cancel_futures=True)
+    with ExitStack() as stack:
+        idle = [stack.enter_context(_worker(lambda at: work(parts[at]))) for _ in range(count)]
+        busy: dict[Any, int] = {}
+        done: dict[int, bytes] = {}
+        started = 0
+        for wanted in range(len(parts)):
+            while True:
+                try:
+                    for ready in wait(busy, 0 if wanted in done else None) if busy else ():
+                        done[busy.pop(ready)] = cast("Connection", ready).recv_bytes()
+                        idle.append(cast("Connection", ready))
+                    while idle and started < min(len(parts), wanted + _PARTS_AHEAD):
+                        idle[-1].send(started)
+                        busy[idle.pop()], started = started, started + 1
+                except (EOFError, OSError):
+                    raise MemoryError("A worker process was killed, perhaps for want of memory.") from None
+                if wanted in done:
+                    break
+            result, error = pickle.loads(done.pop(wanted))
+            if error:
+                raise error
+            yield result
 
 
 def in_blocks(work: Callable[[Sequence[Part]], Result], items: Sequence[Part]) -> Iterator[Result]:
@@ -79,18 +86,34 @@ def process_count(rows: int, bytes_each: int = 0) -> int:
     return 1 if current_process().daemon else min(thread_count(None), _MOST_PROCESSES, most, rows // _LEAST_ROWS)
 
 
-def _start(parent: int, work_on: Callable[[int], Any]) -> None:
+@contextmanager
+def _worker(work_on: Callable[[int], object]) -> Iterator["Connection"]:
+    """The connection to a new process, which answers each number with its result or its error."""
+    from multiprocessing import get_context
+
+    context = get_context("fork")
+    ours, theirs = context.Pipe()
+    with theirs:
+        (process := context.Process(target=_serve, args=(os.getpid(), theirs, work_on), daemon=True)).start()
+    try:
+        yield ours
+    finally:
+        process.kill()
+        process.join()
+        ours.close()
+
+
+def _serve(parent: int, connection: "Connection", work_on: Callable[[int], object]) -> None:
     """A worker ends with its parent, even one that is killed. Ctrl-C is for the parent to handle."""
-    global _work_on
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-    if os.getppid() != parent:
-        os._exit(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     # A search for cycles would write to every inherited object, and so copy it.
     gc.freeze()
-    _work_on = work_on
-
-
-def _run(at: int) -> Any:
     with on_one_core():
-        return _work_on(at)
+        while os.getppid() == parent:
+            at = connection.recv()
+            try:
+                connection.send((work_on(at), None))
+            except Exception as error:
+                error.add_note(traceback.format_exc())
+                connection.send((None, error))

@@ -32,7 +32,7 @@ def top_k(queries: Floats, points: Floats, k: int) -> tuple[Indices, Floats]:
     def scan(first: int) -> None:
         padded, products = np.zeros((width, queries.shape[1]), np.float32), empty_table(SIDE_BY_SIDE, width)
         for start in range(first, min(first + _ROWS, len(queries)), width):
-            rows = slice(start, start + width)
+            rows = slice(start, min(start + width, first + _ROWS))
             padded[: len(best[rows])] = queries[rows]
             floors = to_table(np.full((1, width), -np.inf, np.float32))
             keep_best_products(to_table(padded.T), points, floors, products, best[rows], columns[rows])

@@ -86,7 +86,7 @@ class Graph(Catalogue, Interactions):
 
     @cached_property
     def outline(self) -> "Graph":
-        """The graph without users and figures, which is all that most events and edits change.
+        """The graph without what events and most edits change: users, figures, their bands, currencies and findings.
 
         A later graph inherits it, and with it all that `per_outline` keeps.
         """

@@ -1,6 +1,7 @@
 """The files of the built graph and its indexes, which processes map into memory and so share. Safe to delete."""
 
 import logging
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -87,12 +88,15 @@ class CachedValues:
 
 @dataclass(frozen=True)
 class StoredIndexes:
-    """The `Indexes` of the one graph that `key` stands for, with a file for each."""
+    """The `Indexes` of the one graph that `key` stands for, with a file for each.
+
+    Without `is_outdated` they are only read. It is asked after a write, since a user may have been erased meanwhile.
+    """
 
     folder: Path
     key: Callable[[], str]
     classes: tuple[type, ...]
-    saves: bool
+    is_outdated: Callable[[], bool] | None
 
     def __call__(self, name: str, build: Callable[[], Index]) -> Index:
         path = self.folder / INDEXES / f"{name}.npz"
@@ -103,9 +107,11 @@ class StoredIndexes:
             log.debug("The stored index is not used: %s", error)
         index = build()
         try:
-            if self.saves:
+            if self.is_outdated:
                 write_values(path, {"key": self.key()}, {name: index})
-        except StoreError as error:
+                if self.is_outdated():
+                    path.unlink(missing_ok=True)
+        except (StoreError, OSError) as error:
             log.debug("The index is not stored: %s", error)
         return index
 
@@ -123,6 +129,9 @@ def differences(first: Any, second: Any, prefix: str = "") -> Iterator[str]:
 def delete_cache(folder: Path) -> None:
     """With the indexes, and the drafts that killed processes left."""
     with explained(folder, write=True):
-        for path in folder / CACHE, *(folder / INDEXES).glob("*.npz"):
+        (folder / CACHE).unlink(missing_ok=True)
+        for path in (folder / INDEXES).glob("*.npz"):
             path.unlink(missing_ok=True)
-            sweep(path.parent, path.name)
+    # Another process may be writing one at this moment, and then deletes it itself.
+    shutil.rmtree(folder / INDEXES, ignore_errors=True)
+    sweep(folder, CACHE)

@@ -87,6 +87,11 @@ class LiveProject:
     def public(self) -> Project:
         return self.state.public
 
+    @property
+    def is_warm(self) -> bool:
+        """Whether the views' indexes are built. For a while after an edit, a request may have to build one."""
+        return self.state.is_whole
+
     def refresh(self) -> None:
         """Return once the view has all that was written before the call. Requests use the old one until then."""
         if not self._serve_edits():

@@ -4,7 +4,7 @@ from sightgraph import Project
 from sightgraph.graph import links, name_forms
 from sightgraph.ingest.graph_build import loader
 from sightgraph.recommend.ranker import features
-from sightgraph.store import readings
+from sightgraph.store import cached_read
 from sightgraph.store.cache import INDEXES
 from sightgraph.web.live import LiveProject
 
@@ -52,9 +52,12 @@ def test_indexes_of_earlier_data_are_not_used(sample_copy):
     assert "17:00" in found[-1]
 
 
-def test_erasing_a_user_deletes_the_indexes(sample_copy):
+def test_erasing_a_user_deletes_the_indexes_and_one_that_is_under_way(sample_copy, graph_of):
     replies(sample_copy)
+    graph = graph_of(sample_copy)
     sample_copy.erase_user("temples-1")
+    assert not (sample_copy.path / INDEXES).exists()
+    assert graph.links.members.nnz
     assert not list((sample_copy.path / INDEXES).iterdir())
 
 
@@ -79,10 +82,10 @@ def test_a_server_keeps_its_outline_through_events_and_figures_and_answers_as_a_
 
 
 def test_a_project_at_rest_is_not_opened_yet_a_write_is_seen(sample_copy, monkeypatch):
-    monkeypatch.setattr(readings, "_COARSEST_CLOCK_SECONDS", -1)
+    monkeypatch.setattr(cached_read, "_COARSEST_CLOCK_SECONDS", -1)
     best = [sample_copy.recommend(like="Wat Pho")[0].attraction for _ in range(2)][-1]
     with monkeypatch.context() as closed:
-        closed.setattr(readings, "open_store", lambda *_: pytest.fail("The database was opened."))
+        closed.setattr(cached_read, "open_store", lambda *_: pytest.fail("The database was opened."))
         assert sample_copy.recommend(like="Wat Pho")[0].attraction == best
     Project(sample_copy.path).add_rule("closed", exclude=[best])
     second = sample_copy.recommend(like="Wat Pho")[0].attraction

@@ -31,7 +31,7 @@ class GraphValues:
         return self.graph.renown
 
     def members(self, entity: int) -> Indices:
-        """The attractions that are linked to an entity, by any relation."""
+        """The attractions that are linked to an entity other than a band, by any relation."""
         return self._facts_of(entity, _TAIL)[:, 0]
 
     def relation_to(self, entity: int) -> str:
@@ -92,7 +92,7 @@ class GraphValues:
 
 @per_outline
 def _sorted_facts(graph: Graph, end: int) -> tuple[Indices, Indices]:
-    """The attractions' facts in the order of their heads or tails, and where each entity's begin."""
+    """The attractions' facts, bands aside, in the order of their heads or tails, and where each entity's begin."""
 
     def ordered() -> Indices:
         heads, _, tails = graph.facts.T
@@ -107,7 +107,7 @@ def _sorted_facts(graph: Graph, end: int) -> tuple[Indices, Indices]:
 def having(graph: Graph, relation: str, entities: Iterable[int]) -> Flags:
     """The attractions that this relation links to any of the entities."""
     found = np.zeros(graph.attraction_count, bool)
-    heads_of = (_heads_by_tail if relation in BANDS else _lasting_heads_by_tail)(graph, relation)
+    heads_of = (_heads_in_graph if relation in BANDS else _heads_in_outline)(graph, relation)
     for entity in entities:
         if entity in heads_of:
             found[heads_of[entity]] = True
@@ -142,7 +142,6 @@ def currencies_of(graph: Graph) -> tuple[list[str], Indices]:
     return codes.tolist(), positions[graph.currencies.codes]
 
 
-@per_graph
 def _heads_by_tail(graph: Graph, relation: str) -> dict[int, Indices]:
     facts = graph.facts_of(relation)
     facts = facts[facts[:, 0] < graph.attraction_count]
@@ -151,7 +150,7 @@ def _heads_by_tail(graph: Graph, relation: str) -> dict[int, Indices]:
     return dict(zip(distinct.tolist(), np.split(heads, starts[1:]), strict=False))
 
 
-_lasting_heads_by_tail = per_outline(_heads_by_tail)
+_heads_in_graph, _heads_in_outline = per_graph(_heads_by_tail), per_outline(_heads_by_tail)
 
 
 @per_outline

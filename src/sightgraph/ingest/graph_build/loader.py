@@ -7,7 +7,7 @@ import os
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,9 +20,9 @@ from sightgraph.graph.name_table import NameTable
 from sightgraph.graph.search import SpeltNames
 from sightgraph.graph.spelling import Spellings
 from sightgraph.store.cache import CACHE, CachedValues, StoredIndexes, delete_cache, write_values
+from sightgraph.store.cached_read import CachedRead
 from sightgraph.store.changes import EVERYTHING, Change, Revision
 from sightgraph.store.database import open_store
-from sightgraph.store.readings import Reading
 from sightgraph.store.store import Store
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class GraphLoader:
     ) -> None:
         self._folder, self._cache, self._saves, self._saves_indexes = folder, cache or folder, saves, saves_indexes
         self._held: Held | None = None
-        self._cached_sequence, self._revision = 0, Reading(folder, lambda store: store.changes.revision())
+        self._cached_sequence, self._revision = 0, CachedRead(folder, lambda store: store.changes.revision())
 
     def load(self, *, any_reviews: bool = False) -> tuple[str, Graph]:
         """The data's revision, and its graph. With `any_reviews`, one from before the latest reviews will do."""
@@ -109,7 +109,8 @@ class GraphLoader:
             token = held.revision.token
             # Some indexes are made in higher layers.
             key = cache(lambda: f"{token} {_code_fingerprint(*_GRAPH_LAYERS, 'recommend', 'ask')}")
-            held.graph.use_indexes(StoredIndexes(self._cache, key, _INDEX_CLASSES, self._saves_indexes))
+            is_outdated = partial(_may_have_lost_users, self._folder, held.revision) if self._saves_indexes else None
+            held.graph.use_indexes(StoredIndexes(self._cache, key, _INDEX_CLASSES, is_outdated))
         self._held = held
         return held
 
@@ -144,10 +145,9 @@ class GraphLoader:
             log.debug("The graph is not cached: %s", error)
             return held
         self._cached_sequence = held.revision.sequence
-        with open_store(self._folder) as store:
-            # The cache may name a user who was erased while it was being built.
-            if store.changes.since(held.revision).users is None:
-                delete_cache(self._cache)
+        # The cache may name a user who was erased while it was being built.
+        if _may_have_lost_users(self._folder, held.revision):
+            delete_cache(self._cache)
         return mapped if mapped and mapped.revision == held.revision else held
 
 
@@ -166,6 +166,11 @@ def read_snapshot(folder: Path) -> Held | None:
         return snapshot
 
     return Held(Revision(*cached.header["revision"]), graph, load_snapshot)
+
+
+def _may_have_lost_users(folder: Path, since: Revision) -> bool:
+    with open_store(folder) as store:
+        return store.changes.since(since).users is None
 
 
 def _nearness(held: Held | None, change: Change) -> tuple[bool, bool, int]:

@@ -174,7 +174,7 @@ async def search(request: Request) -> Json:
     # A short name is found on the event loop before a thread would have the interpreter lock.
     is_plain = options.keys() <= {"text", "k", "names_only"} and len(options["text"]) <= _SHORT_NAME
     by_name: dict[str, Any] = {**options, "names_only": True}
-    found = view.search(**by_name) if is_plain else None
+    found = view.search(**by_name) if is_plain and service_of(request).live.is_warm else None
     if found is None or not (found or options.get("names_only")):
         found = await run_in_threadpool(view.search, **options)
     return Json([each._asdict() for each in found])

@@ -104,7 +104,7 @@ async def recommend(request: Request) -> Json:
             view, options["user"], options["k"], dict(asked)["language"]
         )
     else:
-        lines = await _made(view, view.recommend, options)
+        lines = await _made(request, view, view.recommend, options)
     return _reply(lines, asked.offset)
 
 
@@ -112,17 +112,20 @@ async def recommend(request: Request) -> Json:
 async def related(request: Request) -> Json:
     """Attractions of the same area, period, score and category, each with its `group`."""
     view = view_of(request)
-    return _reply(await _made(view, view.related, options_in(request, RelatedQuery.of(request))), 0)
+    return _reply(await _made(request, view, view.related, options_in(request, RelatedQuery.of(request))), 0)
 
 
-async def _made(view: Project, make: Callable[..., Recommendations], options: dict[str, Any]) -> Recommendations:
+async def _made(
+    request: Request, view: Project, make: Callable[..., Recommendations], options: dict[str, Any]
+) -> Recommendations:
     """A short, plain list is done on the event loop before a thread would have the interpreter lock.
 
-    Any other may need a search for a name, the sentence model, or a scorer to be built.
+    Any other may need a search for a name, the sentence model, or an index or a scorer to be built.
     """
     places = [*options.get("like", ()), *options.get("dislike", ()), *filter(None, [options.get("place")])]
     is_plain = options.keys() <= _PLAIN and options.get("k", 0) <= _SHORT and len(places) <= _SHORT
-    return make(**options) if is_plain and view.has_ids(places) else await run_in_threadpool(make, **options)
+    is_quick = is_plain and service_of(request).live.is_warm and view.has_ids(places)
+    return make(**options) if is_quick else await run_in_threadpool(make, **options)
 
 
 def _reply(lines: Recommendations, offset: int) -> Json:

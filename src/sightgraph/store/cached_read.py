@@ -15,7 +15,7 @@ _COARSEST_CLOCK_SECONDS = 2
 """A file's time may stay the same through a second write so soon after the first."""
 
 
-class Reading(Generic[Value]):
+class CachedRead(Generic[Value]):
     """To look at the files takes a fiftieth of the time that it takes to open the database."""
 
     def __init__(self, folder: Path, read: Callable[[Store], Value]) -> None:
