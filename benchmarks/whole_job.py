@@ -49,7 +49,7 @@ def plot(results: dict[str, Results], path: Path) -> None:
     for panel, (title, own) in zip(panels[0], results.items(), strict=True):
         for name, point in own.items():
             panel.scatter(*point, color="tab:blue" if name in OURS else "tab:gray")
-            panel.annotate(name, point, xytext=(6, -3), textcoords="offset points")
+            panel.annotate(name, point, xytext=(4, -12 if OURS.get(name) == "paths" else 3), textcoords="offset points")
         seconds, quality = map(max, zip(*own.values(), strict=True))
         panel.set(title=title, xlabel="Seconds", ylabel="NDCG@10", xlim=(0, 1.35 * seconds), ylim=(0, 1.12 * quality))
         panel.spines[["top", "right"]].set_visible(False)
