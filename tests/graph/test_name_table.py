@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from sightgraph.graph.name_table import NameTable
 from sightgraph.graph.places import Places
+from sightgraph.graph.resolver import loosely_named
 
 
 @given(st.lists(st.tuples(st.text("ab塔\n", max_size=3), st.integers(0, 5))), st.text("ab塔", max_size=3))
@@ -22,3 +23,9 @@ def test_places_take_any_sequences_and_ids_in_any_order():
     places = Places(("z", "a"), (("Old Town",), ("钟楼", "Bell Tower")), ("Lijiang", None), {"old": 0}, range(2))
     assert [places.find(each) for each in ("a", "old", "bell  TOWER", "Old Town (Lijiang)", "鐘樓")] == [1, 0, 1, 0, 1]
     assert places.search("bell", 1)[0][:2] == ("a", "Bell Tower")
+
+
+def test_a_few_thai_words_are_no_typo_of_a_piece_of_a_long_name(fill, graph_of):
+    graph = graph_of(fill("name\nพิพิธภัณฑ์ซากดึกดำบรรพ์ธรณีวิทยา จังหวัดลำปาง\nวัดพระธาตุลำปางหลวง\n"))
+    assert loosely_named(graph, "วัดในลำปาง") == ()
+    assert [graph.labels[each] for each in loosely_named(graph, "วัดพระทาตุลำปางหลวง")] == [["วัดพระธาตุลำปางหลวง"]]

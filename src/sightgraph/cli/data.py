@@ -65,6 +65,7 @@ def hide(
     with opened(folder) as project:
         if place is not None:
             project.hide(place, hidden=not undo)
+            note("These are now hidden:")
         print_rows([each.to_dict() for each in project.hidden()], form, ("id", "name", "city"))
 
 

@@ -66,6 +66,8 @@ def recommend(
         if "out" in options:
             print_object(asdict(project.write_recommendations(**options)), form)
             return
+        if everyone and not project.stats()["users"]:
+            note("The project has no users. Name what a newcomer likes with --like, or import reviews.")
         is_batch = everyone or "users" in options
         lines = project.recommend_many(reasons=form != "csv", **options) if is_batch else project.recommend(**options)
         if not lines:

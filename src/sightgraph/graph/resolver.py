@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from sightgraph.core.arrays import Flags, Indices
 from sightgraph.core.categories import is_kind_word
-from sightgraph.core.chinese import readings
+from sightgraph.core.chinese import HAN, readings
 from sightgraph.core.errors import NotFoundError
 from sightgraph.core.geo import haversine_km
 from sightgraph.core.names import clean
@@ -135,7 +135,8 @@ def _holds(name: str, text: str) -> bool:
         tails = [key_of(name[each.start() :]) for each in re.finditer(r"\b\w", name)]
         return all(any(tail.startswith(word[:_TELLING_LETTERS]) for tail in tails) for word in words)
     letters = iter(key)
-    return all(word in key for word in words) or (len(text) > 3 and all(each in letters for each in key_of(text)))
+    is_chinese = len(text) > 3 and bool(HAN.search(text))
+    return all(word in key for word in words) or (is_chinese and all(each in letters for each in key_of(text)))
 
 
 def narrowed(
@@ -154,6 +155,9 @@ def narrowed(
 
 def _is_alike(key: str, name: str) -> bool:
     """A whole Chinese name may differ in several characters that sound alike, or in one that does not."""
+    if not (key.isascii() or HAN.search(key)) and 2 * len(key) < len(name):
+        # In Thai nothing shows where a word starts, so a few words are a typo of some piece of many a long name.
+        return False
     if key.isascii() or len(key) != len(name):
         return len(key) > 7 and fuzz.partial_ratio(key, name) >= _ALIKE
     unlike = sum(

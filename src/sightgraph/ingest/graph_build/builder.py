@@ -1,5 +1,6 @@
 """Building the graph from the store, and updating it by what has changed there. Both give the same arrays."""
 
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
@@ -10,6 +11,7 @@ import numpy as np
 from sightgraph.core.arrays import Indices
 from sightgraph.core.events import REVIEW
 from sightgraph.core.machine import without_garbage_collection
+from sightgraph.core.names import counted
 from sightgraph.core.records import ANONYMOUS, Attraction, Fact, Review, Triple
 from sightgraph.graph.catalogue import AttractionColumns, Catalogue
 from sightgraph.graph.columns import Texts, equal, position
@@ -28,6 +30,10 @@ from sightgraph.ingest.graph_build.vocabulary import Vocabulary, vocabulary_of
 from sightgraph.ingest.resolve.repeated_reviews import merge_reviews
 from sightgraph.store.changes import Change, Ids
 from sightgraph.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_MANY_ROWS = 50_000
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,8 @@ def build_graph(attractions: Sequence[Attraction], triples: Sequence[Triple] = (
 
 @without_garbage_collection()
 def built(store: Store) -> Snapshot:
+    if (rows := sum(each.rows for each in store.sources() if not each.retired)) > _MANY_ROWS:
+        log.info("Building the graph from %s, which later commands reuse.", counted(rows, "row"))
     records = read_records(store, None)
     attractions = attractions_of(records)
     vocabulary = _read_vocabulary(store, attractions.rows, {})
