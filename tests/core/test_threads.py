@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from threading import get_ident
 
@@ -39,3 +41,17 @@ def test_work_on_one_core_stays_on_its_thread_and_leaves_other_threads_their_cor
         assert set(prefetched((get_ident() for _ in range(9)), 2)) == {get_ident()}
         assert (thread_count(None), pool.submit(thread_count, None).result()) == (1, cores)
     assert thread_count(None) == cores
+
+
+def test_a_blas_that_is_loaded_after_the_first_limit_is_limited_too():
+    program = """
+import numpy
+from threadpoolctl import threadpool_info, threadpool_limits
+from sightgraph.core.threads import serial_blas
+with serial_blas():
+    pass
+import scipy.special
+with threadpool_limits(2, "blas"), serial_blas():
+    print({each["num_threads"] for each in threadpool_info() if each["user_api"] == "blas"} - {1})
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"

@@ -3,7 +3,6 @@
 Steps are short and none starts after the caller has stopped, so Ctrl-C ends training promptly.
 """
 
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -13,7 +12,7 @@ from itertools import chain, islice
 from threading import Lock
 from typing import TypeVar
 
-from threadpoolctl import LibController, ThreadpoolController
+from threadpoolctl import LibController, OpenBLASController, ThreadpoolController, get_cached_controller
 
 from sightgraph.core.errors import ConfigError
 from sightgraph.core.machine import cores
@@ -117,18 +116,20 @@ class _SerialBlas:
         self._lock, self._users = Lock(), 0
         self._before: list[int] = []
         self._libraries: list[LibController] = []
-        self._has_scipy: bool | None = None
+        self._loaded: ThreadpoolController | None = None
 
     @contextmanager
     def __call__(self) -> Iterator[None]:
         """Enter it after importing a part of SciPy that has a BLAS of its own, since only loaded ones are found."""
         with self._lock:
-            if self._has_scipy != (has_scipy := "scipy.linalg" in sys.modules):
-                self._set(self._before)
-                self._libraries, self._before = ThreadpoolController().select(user_api="blas").lib_controllers, []
-                self._has_scipy = has_scipy
-            if not self._before:
-                self._before = [each.get_num_threads() for each in self._libraries]
+            if (loaded := get_cached_controller()) is not self._loaded:
+                known = {each.filepath for each in self._libraries}
+                self._libraries += [
+                    each for each in loaded.select(user_api="blas").lib_controllers if each.filepath not in known
+                ]
+                self._loaded = loaded
+            if unlimited := self._libraries[len(self._before) :]:
+                self._before += [each.get_num_threads() for each in unlimited]
                 self._set([1] * len(self._before))
             self._users += 1
         try:
@@ -143,10 +144,9 @@ class _SerialBlas:
     def _set(self, counts: list[int]) -> None:
         for library, count in zip(self._libraries, counts, strict=False):
             # For OpenBLAS, threadpoolctl obeys only the first thread that asks it. Our lock orders the calls instead.
-            release = getattr(library, "clear_controlling_thread", lambda force: None)
-            release(force=True)
+            OpenBLASController.clear_controlling_thread(force=True)
             library.set_num_threads(count)
-            release(force=False)
+            OpenBLASController.clear_controlling_thread()
 
 
 serial_blas = _SerialBlas()
