@@ -105,7 +105,10 @@ class Graph(Catalogue, Interactions):
         """The graph as it would be had these rows of `log` never been written. Entities keep their indices."""
         claims = without_reviews(self.claims, reviews)
         facts, claimed = with_claims(self.facts[~self.claimed] if self.claimed.any() else self.facts, claims)
-        return replace(self, log=self.log.keep(~reviews), facts=facts, claimed=claimed, claims=claims)
+        graph = replace(self, log=self.log.keep(~reviews), facts=facts, claimed=claimed, claims=claims)
+        if not self.claimed.any():
+            vars(graph)["outline"] = self.outline
+        return graph
 
     @property
     def city_kind(self) -> str:

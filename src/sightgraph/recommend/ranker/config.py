@@ -19,7 +19,8 @@ class BlendConfig:
     """`candidates` is how many places are ranked for each user, and `ranker` overrules validation's choice.
 
     The network has `hidden` units, and `penalty` scales the L2 penalty on all weights. Without `graph`, lists
-    rest on reviews alone: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals.
+    rest on reviews alone: no facts, words, positions or catalogue scores. `embeddings` are the papers' signals,
+    which are left out anyway with fewer likes than attractions.
     Past `exact_likes` likes, a list looks at a pool of places and a sample of users, so its cost grows slowly.
     """
 

@@ -28,8 +28,8 @@ from sightgraph.recommend.validation import Split, new_cities, new_places, next_
 _FOLDS = 4
 _USER_PARTS, _PLACE_PARTS = 3, 5
 _MOST_USERS = {WARM: 4000, COLD: 1600, TRIP: 1500}
-_REVIEWS_READ = 150_000
-"""Small projects are sliced again and again, until about this many reviews have been read."""
+_ROWS_READ = 150_000
+"""Small projects are sliced again and again, until about this many reviews, or attractions, have been read."""
 _AMPLE_REVIEWS = 500_000
 """With more, one slice serves if it has users enough, so that the signals are rebuilt only once."""
 _PENALTIES = {WARM: (30, 10), COLD: (100, 100), TRIP: (100, 30)}
@@ -40,6 +40,9 @@ _BATCH = 64
 def fit_blend(graph: Graph, config: BlendConfig, seed: int, progress: Progress) -> Arrays:
     """The signals' arrays for the whole graph, and for each segment its ranker and what validation measured."""
     likes, has_events = graph.like_total, graph.log.kinds.any()
+    if likes < graph.attraction_count:
+        # Each slice would embed the whole catalogue, for the sake of its few liked places.
+        config = replace(config, embeddings=False)
     event_weights = fit_event_weights(graph, seed) if has_events else SET_WEIGHTS
     arrays: Arrays = {EVENT_WEIGHTS: event_weights, **fit_pending(graph, seed)} if has_events else {}
     for segment in SEGMENTS:
@@ -57,7 +60,8 @@ def fit_blend(graph: Graph, config: BlendConfig, seed: int, progress: Progress) 
 
 
 def _splits(graph: Graph, segment: str, seed: int, progress: Progress) -> Iterator[Split]:
-    rng, rounds = np.random.default_rng(seed), int(np.clip(_REVIEWS_READ // (len(graph.log) + 1), 1, 4))
+    rows = max(len(graph.log), graph.attraction_count) + 1
+    rng, rounds = np.random.default_rng(seed), int(np.clip(_ROWS_READ // rows, 1, 4))
     if segment == WARM:
         splits, total = next_visits(graph, _USER_PARTS, rounds, rng), _USER_PARTS * rounds
     else:

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array
 
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.core.geo import EARTH_RADIUS_KM
-from sightgraph.graph.graph import Graph
+from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import family_of
 from sightgraph.graph.visits import Sparse
 
@@ -28,8 +28,8 @@ def trait_groups(graph: Graph) -> dict[str, Sparse]:
     groups = {
         str(family): members[:, np.flatnonzero(is_distinctive & (families == family))] for family in np.unique(families)
     }
-    groups[WORDS] = _words(graph)
-    groups |= {name: _cells(graph.coords, km) for name, km in CELLS_KM.items()}
+    groups[WORDS] = _words(graph) if len(graph.log.terms) else _words_without_comments(graph)
+    groups |= {name: _cells(graph, km) for name, km in CELLS_KM.items()}
     return {name: _compact(csr_array(group)) for name, group in groups.items() if group.nnz}
 
 
@@ -70,8 +70,13 @@ def _words(graph: Graph) -> Sparse:
     return _membership(rows[kept], terms[kept], count)
 
 
-def _cells(coords: Floats, km: float) -> Sparse:
+_words_without_comments = per_outline(_words)
+
+
+@per_outline
+def _cells(graph: Graph, km: float) -> Sparse:
     """Two grids, half a cell apart, so that neighbours across one grid's line still share a cell."""
+    coords = graph.coords
     known = np.flatnonzero(~np.isnan(coords[:, 0]))
     north, east = np.radians(coords[known].T)
     position = np.stack([north, east * np.cos(north.round(1))]) * EARTH_RADIUS_KM / km

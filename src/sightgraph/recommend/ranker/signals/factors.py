@@ -44,7 +44,11 @@ def _eigen(likes: Sparse, rank: int, rng: np.random.Generator) -> tuple[Floats, 
     """
     rank = min(rank, likes.shape[0] + 2)
     count = likes.shape[1]
-    basis: Floats = rng.standard_normal((count, min(rank + 16, count)), np.float32)
+    # A large catalogue may have few liked places. The others' rows are 0, and some are kept only to fill the basis.
+    is_liked, width = np.bincount(likes.indices, minlength=count) > 0, min(rank + 16, count)
+    kept = np.sort(np.argsort(~is_liked, kind="stable")[: max(width, is_liked.sum())])
+    likes = likes[:, kept]
+    basis: Floats = rng.standard_normal((count, width), np.float32)[kept]
     for _ in range(4):
         basis = likes.T @ (likes @ basis)
         # Orthonormal through the small Gram matrix, which is several times faster than QR.
@@ -54,8 +58,10 @@ def _eigen(likes: Sparse, rank: int, rng: np.random.Generator) -> tuple[Floats, 
     basis = np.linalg.qr(basis)[0]
     projected = likes @ basis
     values, rotation = np.linalg.eigh(projected.T @ projected)
+    vectors = np.zeros((count, min(rank, width)), np.float32)
     # `eigh` gives the smallest first.
-    return values[::-1][:rank].clip(0), basis @ rotation[:, ::-1][:, :rank]
+    vectors[kept] = basis @ rotation[:, ::-1][:, :rank]
+    return values[::-1][:rank].clip(0), vectors
 
 
 class Ease:
