@@ -85,3 +85,37 @@ def test_a_large_graph_serves_an_edit_with_its_old_scorers_and_makes_new_ones_la
     with live.following():
         eventually(lambda: live.state.is_whole)
     assert live.current.recommend(**asked) == sample_copy.recommend(**asked)
+
+
+def test_an_edit_does_not_wait_for_a_new_model(sample_copy, monkeypatch):
+    monkeypatch.setattr("sightgraph.web.live._SMALL", 0)
+    live, place = LiveProject(sample_copy), next(each for each in sample_copy.export("attractions") if each.price)
+    sample_copy.train("kg-cf", epochs=1)
+    sample_copy.edit_attraction(place.id, price=0)
+    live.refresh_data()
+    assert place.id in ids(live.current.recommend(city=place.city, max_price=0, k=100))
+    assert "kg-cf" not in live.state.models
+    live.refresh()
+    assert "kg-cf" in live.state.models
+
+
+@pytest.mark.parametrize(
+    ("change", "keeps_names"),
+    [
+        ({"opening_hours": "Mo-Fr 03:00-04:00"}, True),
+        ({"price": 7, "currency": "THB"}, True),
+        ({"name": "Glass Bridge"}, False),
+        ({"city": "Atlantis"}, False),
+    ],
+)
+def test_the_indexes_of_names_outlast_an_edit_that_changes_no_name(sample_copy, change, keeps_names):
+    live, place = LiveProject(sample_copy), sample_copy.show("大雁塔")
+    live.current.ask("When does 大雁塔 open?")
+    before = live.state.snapshot.graph.outline
+    sample_copy.edit_attraction(place.id, **change)
+    live.refresh()
+    after = live.state.snapshot.graph.outline
+    assert (after is before, after.name_indexes is before.name_indexes) == (False, keeps_names)
+    for name in "大雁塔", "Glass Bridge", "Atlantis 大雁塔":
+        assert live.current.search(name) == sample_copy.search(name)
+        assert live.current.ask(f"When does {name} open?").answer == sample_copy.ask(f"When does {name} open?").answer

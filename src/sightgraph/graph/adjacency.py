@@ -41,7 +41,8 @@ def adjacency(graph: Graph) -> Adjacency:
     fame, ratings = degrees.astype(float), np.zeros(len(degrees))
     fame[: graph.attraction_count], ratings[: graph.attraction_count] = graph.renown, np.nan_to_num(graph.ratings)
     ranks = np.argsort(np.lexsort((-ratings, -fame)))
-    order = np.lexsort((ranks[ends], np.repeat([0, 1], len(shown)), relations[facts], starts))
+    keys = starts, relations[facts], np.repeat([0, 1], len(shown)), ranks[ends]
+    order = np.argsort(np.ravel_multi_index(keys, (len(ranks) + 1, len(graph.relations) + 1, 2, len(ranks) + 1)))
     starts, ends, facts = starts[order], ends[order], facts[order]
     # A rare value says more than a common one, and of two equal ways the one through a famous place is better.
     tolls = 0.02 * np.log1p(degrees) + 0.01 * ranks / max(len(ranks), 1)

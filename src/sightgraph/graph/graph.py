@@ -80,6 +80,8 @@ class Graph(Catalogue, Interactions):
         ours, theirs = self.outline, earlier.outline
         if all(equal(getattr(ours, each.name), getattr(theirs, each.name)) for each in fields(Graph)):
             vars(self)["outline"] = theirs
+        elif theirs.name_indexes and all(map(equal, _naming(ours), _naming(theirs))):
+            vars(ours)["name_indexes"] = theirs.name_indexes
         for name, sources in _SOURCES.items():
             if name in vars(earlier) and all(map(equal, sources(self), sources(earlier))):
                 vars(self).setdefault(name, vars(earlier)[name])
@@ -120,7 +122,7 @@ class Graph(Catalogue, Interactions):
         names = self.labels.take(np.arange(self.attraction_count))
         return Places(
             *(self.attraction_ids, names, self.cities, self.other_id_indices, self.renown, self.aliases, self.wholes),
-            indexes=partial(_kept_index, self.outline),
+            indexes=partial(_name_index, self.outline),
         )
 
     @cached_property
@@ -145,6 +147,11 @@ class Graph(Catalogue, Interactions):
     @cached_property
     def derived(self) -> dict[Hashable, Any]:
         """What `per_graph` keeps."""
+        return {}
+
+    @cached_property
+    def name_indexes(self) -> dict[Hashable, Any]:
+        """What `per_naming` keeps, in an outline."""
         return {}
 
     @cached_property
@@ -257,7 +264,8 @@ def per_graph(build: Callable[Concatenate[Graph, Keys], Derived]) -> Callable[Co
     @wraps(build)
     def kept(graph: Graph, /, *keys: Keys.args, **named: Keys.kwargs) -> Derived:
         key = build, keys, *named.items()
-        found: Derived = graph.derived[key] if key in graph.derived else _once(graph, key, build, graph, *keys, **named)
+        held = graph.derived
+        found: Derived = held[key] if key in held else _once(held, key, build, graph, *keys, **named)
         return found
 
     return kept
@@ -274,16 +282,40 @@ def per_outline(build: Callable[Concatenate[Graph, Keys], Derived]) -> Callable[
     return of_outline
 
 
-def _once(owner: Graph, key: Hashable, build: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
+def per_naming(build: Callable[[Graph], Derived]) -> Callable[[Graph], Derived]:
+    """The same for a function of the names of attractions, their cities and their countries, which few edits change.
+
+    Its result must not hold the index of any entity but an attraction.
+    """
+
+    @wraps(build)
+    def kept(graph: Graph) -> Derived:
+        outline = graph if graph.log is _NO_LOG else graph.outline
+        found: Derived = _once(outline.name_indexes, build, build, outline)
+        return found
+
+    return kept
+
+
+def _naming(graph: Graph) -> Iterator[object]:
+    """All that `per_naming` may read."""
+    yield from (graph.labels.take(np.arange(graph.attraction_count)), graph.aliases)
+    for kind in graph.city_kind, "city", "country":
+        heads, _, areas = graph.facts_of(kind).T
+        distinct, rows = np.unique(areas, return_inverse=True)
+        yield from (heads.clip(max=graph.attraction_count), rows, graph.labels.take(distinct))
+
+
+def _once(held: dict[Hashable, Any], key: Hashable, build: Callable[..., Any], /, *arguments: Any, **named: Any) -> Any:
     """Requests that need it at the same moment wait for one of them to build it."""
-    with owner.derived.setdefault((RLock, key), RLock()):
-        if key not in owner.derived:
-            owner.derived[key] = build(*arguments, **named)
-    return owner.derived[key]
+    with held.setdefault((RLock, key), RLock()):
+        if key not in held:
+            held[key] = build(*arguments, **named)
+    return held[key]
 
 
-def _kept_index(outline: Graph, name: str, build: Callable[[], Derived]) -> Derived:
-    found: Derived = _once(outline, name, outline.indexes, name, build)
+def _name_index(outline: Graph, name: str, build: Callable[[], Derived]) -> Derived:
+    found: Derived = _once(outline.name_indexes, name, outline.indexes, name, build)
     return found
 
 

@@ -30,20 +30,16 @@ class Links:
     def find(cls, facts: Indices, attraction_count: int, hidden: Flags) -> "Links":
         """Index the facts. No link passes through an entity marked `hidden`."""
         heads, relations, tails = facts.astype(np.int64).T
-        numbers = np.arange(len(facts))
         usable = (heads != tails) & ~hidden[heads] & ~hidden[tails]
         outgoing, incoming = usable & (heads < attraction_count), usable & (tails < attraction_count)
         direct, stride = outgoing & incoming, len(hidden)
-        # Each part: the facts that it uses, their attraction, their entity, and a key that names the link.
-        parts = [
-            (outgoing, heads, tails, 3 * (relations * stride + tails)),
-            (incoming, tails, heads, 3 * (relations * stride + heads) + 1),
-            (direct, heads, np.full(len(facts), DIRECT), 3 * numbers + 2),
-            (direct, tails, np.full(len(facts), DIRECT), 3 * numbers + 2),
-        ]
-        fact, attraction, entity, key = np.concatenate(
-            [np.stack([numbers, *columns])[:, used] for used, *columns in parts], axis=1
-        )
+        out, into, between = map(np.flatnonzero, (outgoing, incoming, direct))
+        # For each membership: the fact behind it, its attraction, its entity, and a key that names the link.
+        fact = np.concatenate([out, into, between, between])
+        attraction = np.concatenate([heads[out], tails[into], heads[between], tails[between]])
+        entity = np.concatenate([tails[out], heads[into], np.full(2 * len(between), DIRECT)])
+        out_keys, in_keys = relations[out] * stride + tails[out], relations[into] * stride + heads[into]
+        key = np.concatenate([3 * out_keys, 3 * in_keys + 1, *[3 * between + 2] * 2])
         _, first, link, sizes = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
         shared = sizes > 1
         kept, renumbered = shared[link], np.cumsum(shared) - 1

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from sightgraph.core.areas import area_key
-from sightgraph.graph.graph import Graph, per_outline
+from sightgraph.graph.graph import Graph, per_naming
 from sightgraph.graph.name_table import NameTable
 from sightgraph.graph.resolver import well_known
 from sightgraph.graph.search import BRACKET
@@ -42,7 +42,7 @@ class NameForms:
         return found
 
 
-@per_outline
+@per_naming
 def _whole_names(graph: Graph) -> NameTable:
     def build() -> NameTable:
         every = map(_forms, map(operator.add, graph.labels, graph.aliases), _area_keys(graph))
@@ -54,16 +54,16 @@ def _whole_names(graph: Graph) -> NameTable:
 def _short_names(graph: Graph) -> dict[str, NameTable]:
     """Only the well known go by a name without its ending: 天坛, but not 儿童 for any 儿童公园."""
     known, kept = np.flatnonzero(well_known(graph)).tolist(), _shortened(graph)
+    designations, endings = _grammar_keys("designations"), _grammar_keys("name_endings")
     for place in (each for each in known if each not in kept):
         forms = _forms([*graph.labels[place], *graph.aliases[place]], _area_keys(graph)[place])
-        designations, endings = _grammar_keys("designations"), _grammar_keys("name_endings")
         kept[place] = _without(forms, designations, designations), _without(forms, designations, designations + endings)
     return {name: _table((place, kept[place][at]) for place in known) for at, name in enumerate(("plain", "short"))}
 
 
-@per_outline
+@per_naming
 def _shortened(graph: Graph) -> dict[int, tuple[set[str], set[str]]]:
-    """It fills with the places that are well known in any graph of this outline."""
+    """It fills with the places that are well known in any graph with these names."""
     return {}
 
 
@@ -112,7 +112,7 @@ def _keys_of_area(graph: Graph, area: int) -> set[str]:
     return {key_of(form) for label in graph.labels[area] for form in (label, area_key(label))} - {""}
 
 
-@per_outline
+@per_naming
 def _area_keys(graph: Graph) -> list[frozenset[str]]:
     """For each attraction, what its name may begin or end with, and do without: its city or its country."""
     pairs = np.vstack([graph.facts_of(kind) for kind in _AREAS])[:, ::2]

@@ -24,6 +24,7 @@ from sightgraph.recommend.training import fault_of
 from sightgraph.store.changes import Revision
 from sightgraph.store.database import kept_open, open_store
 from sightgraph.store.models import ModelFiles
+from sightgraph.web.giving_way import giving_way
 from sightgraph.web.peers import Peers
 from sightgraph.web.tasks import build_graph
 from sightgraph.web.worker import Worker, WorkerLostError
@@ -94,9 +95,16 @@ class LiveProject:
 
     def refresh(self) -> None:
         """Return once the view has all that was written before the call. Requests use the old one until then."""
-        if not self._serve_edits():
+        self._swap_unless(lambda: self._stamps() == self.state.stamps and self._serve_edits())
+
+    def refresh_data(self) -> None:
+        """The same, but a new model may come later."""
+        self._swap_unless(self._serve_edits)
+
+    def _swap_unless(self, is_served: Callable[[], bool]) -> None:
+        if not is_served():
             with self._building:
-                if not self._serve_edits():
+                if not is_served():
                     self._swap()
 
     @contextmanager
@@ -149,9 +157,9 @@ class LiveProject:
             return not self.state.is_whole or store.changes.revision() != self.state.revision
 
     def _serve_edits(self) -> bool:
-        """Whether the view now has all but single reviews. That takes milliseconds, or is not done."""
+        """Whether the view now has all the data but single reviews. That takes milliseconds, or is not done."""
         with self._publishing:
-            if self._stamps() != self.state.stamps or (edited := self._edited(self.state)) is None:
+            if (edited := self._edited(self.state)) is None:
                 return False
             if self.state.is_whole and not edited.is_whole:
                 self._due = max(self._due, time.monotonic() + _PAUSE_SECONDS)
@@ -182,9 +190,12 @@ class LiveProject:
         start, published = time.monotonic(), False
         while not published:
             before = self.state
-            if not _is_small(before.snapshot):
+            if _is_small(before.snapshot):
+                whole = self._whole(before)
+            else:
                 self._build_elsewhere()
-            whole = self._whole(before)
+                with giving_way():
+                    whole = self._whole(before)
             with self._publishing:
                 # Edits that were served meanwhile must not go again.
                 if state := whole if self.state is before else self._edited(whole):

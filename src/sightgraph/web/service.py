@@ -54,7 +54,8 @@ class Service:
         """Follow the project meanwhile, and leave no child process afterwards."""
         with self.live.following():
             try:
-                self.peers.join(self.live.refresh)
+                self.peers.edits.join(self.live.refresh_data)
+                self.peers.everything.join(self.live.refresh)
                 if not self.settings.read_only:
                     self.jobs.start_running()
                     # This loads the importer's parsers now, rather than within the first edit.
@@ -66,7 +67,7 @@ class Service:
 
     def refresh(self) -> None:
         """Return once every process of the server answers with all that was written before the call."""
-        self.peers.refresh_all(self.live.refresh)
+        self.peers.everything.refresh_all(self.live.refresh)
 
     async def in_turn(self, write: Callable[[], T]) -> T:
         """Reviews and events queue for one thread. Queuing in SQLite, each would hold a thread during an import."""
@@ -85,11 +86,14 @@ class Service:
             yield self._importer
 
     @contextmanager
-    def editing(self) -> Iterator[None]:
-        """Around a change to the catalogue or the users. Afterwards, the current view has it."""
+    def editing(self, *, places_only: bool = False) -> Iterator[None]:
+        """Around a change. Afterwards, the current view has it. One to `places_only` waits for no new model."""
         with _slot(self._edits, "Too many changes are waiting."):
             yield
-            self.refresh()
+            if places_only:
+                self.peers.edits.refresh_all(self.live.refresh_data)
+            else:
+                self.refresh()
 
     def _plan(self, is_public: bool, start: date | str, days: int = 1, **options: Any) -> Trip:
         need("Planning", "plan", "ortools")

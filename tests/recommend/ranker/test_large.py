@@ -112,7 +112,7 @@ def test_lists_made_together_are_those_made_alone(crowded, model, exact_likes):
 @pytest.mark.parametrize("segment", SEGMENTS)
 def test_with_ample_reviews_the_slices_share_one_graph_and_no_held_out_like(graph, monkeypatch, segment):
     monkeypatch.setattr(fitting, "_AMPLE_REVIEWS", 0)
-    monkeypatch.setattr(fitting, "_REVIEWS_READ", 0)
+    monkeypatch.setattr(fitting, "_ROWS_READ", 0)
     monkeypatch.setitem(fitting._MOST_USERS, segment, 4)
     splits = list(fitting._splits(graph, segment, 0, silent))
     assert len(splits) > 2

@@ -76,10 +76,11 @@ class Joins:
         if (paths := self._by_visitors.get((start, end))) is None:
             if len(self._by_visitors) > _MOST_KEPT:
                 self._by_visitors = {}
-            paths, ids = self._by_visitors.setdefault((start, end), []), self._graph.attraction_ids
+            paths, ids = [], self._graph.attraction_ids
             if self._graph.users and (count := self._co_like_counts(start, end)):
                 steps = (Triple(ids[start], VISITED_WITH, ids[end]),)
                 paths.append(Path(VISITS, VISITED_WITH, 1, lambda: steps, partial(self._wording.visited_with, count)))
+            self._by_visitors[start, end] = paths
         return paths
 
 

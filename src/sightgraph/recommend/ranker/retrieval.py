@@ -9,13 +9,13 @@ from scipy.sparse import csr_array
 
 from sightgraph.core.arrays import Floats, Indices
 from sightgraph.graph.graph import Graph
-from sightgraph.graph.visits import Visits
+from sightgraph.graph.visits import Sparse, Visits
 from sightgraph.recommend.ranker._kernels import Rows, add_product, add_walks
 from sightgraph.recommend.ranker._pool_kernels import Neighbours, PoolSource, Scratch, best_of_pools, find_neighbours
 from sightgraph.recommend.ranker.likes import Features, Likes, Signal, like_rows
 from sightgraph.recommend.ranker.signals.new_city import AWAY, NewCity
 from sightgraph.recommend.ranker.signals.shared_traits import SharedTraits
-from sightgraph.recommend.ranker.traits import CELLS_KM
+from sightgraph.recommend.ranker.traits import CELLS_KM, with_values
 from sightgraph.recommend.ranker.weights import TRAITS
 from sightgraph.recommend.scorer import BLOCK_CELLS
 
@@ -30,7 +30,6 @@ class Retriever:
     def __init__(self, graph: Graph, traits: SharedTraits, shares: Floats, *, walks: bool) -> None:
         self._graph, self._traits, self._shares, self._walks = graph, traits, shares, walks
         self._weights = 0.7 * np.array([*map(self._group_weight, traits.names), 0])[traits.group_of]
-        self._weighted = csr_array(traits.averaged * self._weights)
         self._damping = ((graph.visits.like_counts + 2) ** -0.7).astype(np.float32)
 
     def scores(self, histories: Visits, among: Indices) -> Floats:
@@ -57,9 +56,13 @@ class Retriever:
     def _starts(self, likes: Likes) -> Rows:
         return likes.rows.holding((self._graph.like_counts[likes.visits.attractions] + 2) ** -0.7)
 
+    def _weighted(self) -> Sparse:
+        averaged = self._traits.averaged
+        return with_values(averaged, averaged.data * self._weights[averaged.indices])
+
     @cached_property
     def _by_trait(self) -> Rows:
-        return Rows.of(csr_array(self._weighted.T))
+        return Rows.of(csr_array(self._weighted().T))
 
 
 class CatalogueRetriever(Retriever):
@@ -121,10 +124,11 @@ class PoolRetriever(Retriever):
     def __init__(self, graph: Graph, traits: SharedTraits, shares: Floats, members: Indices, *, walks: bool) -> None:
         super().__init__(graph, traits, shares, walks=walks)
         order = members[np.argsort(-shares[members], kind="stable")].astype(np.uint32)
-        ranked = Rows.of(csr_array(self._weighted[order].T))
+        weighted = self._weighted()
+        ranked = Rows.of(csr_array(weighted[order].T))
         sample = np.searchsorted(shares.cumsum(dtype=float)[:-1], (np.arange(_SAMPLE) + 0.5) / _SAMPLE)
         by_trait = ranked._replace(columns=order[ranked.columns])
-        self._source = PoolSource(shares, order, sample.astype(np.uint32), by_trait, Rows.of(self._weighted))
+        self._source = PoolSource(shares, order, sample.astype(np.uint32), by_trait, Rows.of(weighted))
         # A row is filled when its place is first liked. Untouched pages take no memory.
         shape = len(shares) * walks, _NEIGHBOURS
         self._neighbours = Neighbours(np.zeros(shape, np.uint32), np.zeros(shape, np.float32), np.zeros_like(shares))

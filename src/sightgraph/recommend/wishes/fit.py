@@ -15,7 +15,7 @@ from sightgraph.core.arrays import Flags, Floats, Indices
 from sightgraph.core.categories import Category, classify, find_category, path_of
 from sightgraph.core.names import fold
 from sightgraph.graph.filters.values import having, with_subcategories
-from sightgraph.graph.graph import Graph, per_graph, per_outline
+from sightgraph.graph.graph import Graph, per_graph, per_naming, per_outline
 from sightgraph.ingest.text_vectors import Space
 from sightgraph.recommend.explain.stated import SIDE_TAG
 from sightgraph.recommend.wishes.reading import OCCASIONS, Clause, Wish
@@ -180,7 +180,7 @@ def _in_names(graph: Graph, text: str) -> Indices:
     return np.asarray(starts.searchsorted([each.start() for each in matches], "right") - 1)
 
 
-@per_outline
+@per_naming
 def _names(graph: Graph) -> tuple[str, Indices]:
     """A line of names for each attraction, and where each line starts."""
     lines = [fold("|".join(each)) + "\n" for each in graph.labels[: graph.attraction_count]]

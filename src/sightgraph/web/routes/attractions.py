@@ -200,7 +200,7 @@ def show(request: Request, id: Id, language: Language = "en") -> Json:
 @owner_routes.post("/api/attractions", response_model=Attraction)
 def add_attraction(request: Request, values: NewAttraction) -> Json:
     """Add an attraction, which can be recommended at once. The same values again add nothing."""
-    with service_of(request).editing():
+    with service_of(request).editing(places_only=True):
         added = view_of(request).add_attraction(**values.model_dump(exclude_none=True))
     return Json(_whole(request, added, "en"))
 
@@ -210,7 +210,7 @@ def edit_attraction(request: Request, id: Id, values: Changes) -> Json:
     """Set some fields, or clear them with null. They outrank every source, also after later imports."""
     view = view_of(request)
     main, given = view.show(id).id, values.model_dump(exclude_unset=True)
-    with service_of(request).editing():
+    with service_of(request).editing(places_only=True):
         view.edit_attraction(main, clear=[name for name, value in given.items() if value is None], **given)
     return Json(_whole(request, main, "en"))
 
@@ -261,7 +261,7 @@ def unhide(request: Request, id: Id) -> Json:
 
 
 def _set_hidden(request: Request, place: str, *, hidden: bool) -> Json:
-    with service_of(request).editing():
+    with service_of(request).editing(places_only=True):
         view_of(request).hide(place, hidden=hidden)
     return Json({"id": place, "hidden": hidden})
 

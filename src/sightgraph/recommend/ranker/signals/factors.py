@@ -112,11 +112,22 @@ class BorrowedFactors:
         factors = np.nan_to_num(arrays["attraction_factors"])[:, 1:]
         self._own = taste_vectors(arrays)
         weighted = as_points(factors * np.sqrt(graph.like_counts + 3)[:, None])
-        self._borrowed = {}
-        for name, group in groups.items():
-            trait_factors = unit(group.T @ weighted)
-            self._borrowed[name] = as_points(averaging(group) @ trait_factors)
+        self._borrowed = {name: _borrowed(group, weighted) for name, group in groups.items()}
 
     def __call__(self, likes: Likes, candidates: Indices) -> Features:
         users = likes.sum(self._own) / (likes.counts[:, None] + 1)
-        return {f"{name}/factors": products(users, points, candidates) for name, points in self._borrowed.items()}
+        return {
+            f"{name}/factors": products(users, points, rows.take(candidates))
+            for name, (points, rows) in self._borrowed.items()
+        }
+
+
+def _borrowed(group: Sparse, factors: Floats) -> tuple[Floats, Indices]:
+    """The distinct means of the factors of an attraction's traits, and each attraction's row among them."""
+    means, lenders = averaging(group), np.flatnonzero(factors.any(axis=1))
+    lending = np.unique(group[lenders].indices)
+    means, trait_factors = means[:, lending], unit(group[lenders][:, lending].T @ factors[lenders])
+    # Attractions with the same traits have the same sum of random numbers.
+    sums = means @ np.random.default_rng(0).random(len(lending))
+    _, first, rows = np.unique(sums, return_index=True, return_inverse=True)
+    return as_points(means[first] @ trait_factors), rows.astype(np.int32)
