@@ -65,7 +65,7 @@ class Recommender:
     ) -> None:
         self._graph, self._scorer, self._options = graph, scorer, options
         self._reranker, self._wording = Reranker(graph, allowed, adjustments), Wording(graph, options.language)
-        self._name, self._joins = self._wording.name, Joins(graph, self._wording)
+        self._joins = Joins(graph, self._wording)
 
     def lists(
         self, users: Sequence[str | None], histories: Visits, personal: Sequence[Personal] = (), *, reasons: bool
@@ -98,7 +98,7 @@ class Recommender:
         return ranking, members, [each.fallback for each in own]
 
     def _lines(self, user: str | None, ranking: Ranking, details: Iterator[Details]) -> dict[int, Recommendation]:
-        ids, name = self._graph.attraction_ids, self._name
+        ids, name = self._graph.attraction_ids, self._wording.name
         lines = enumerate(zip(ranking.attractions.tolist(), rounded(ranking.scores), details, strict=False), 1)
         return {
             each: Recommendation(user, ids[each], name(each), rank, score, why, parts, ranking.fallback)

@@ -101,6 +101,8 @@ def test_traits_follow_from_the_kind_the_name_and_the_description():
         ("12月至来年2月。", (1, 2, 12)),
         ("四季皆宜，春秋最佳。", (3, 4, 5, 9, 10, 11)),
         ("四季皆宜。8月是台风季节", tuple(range(1, 13))),
+        ("四季皆宜，建议选择秋季。冬天则是中午为宜", (9, 10, 11)),
+        ("Spring; in summer the early morning is best", (3, 4, 5)),
         ("Nov to Feb; avoid April", (1, 2, 11, 12)),
         ("พฤศจิกายน - มกราคม", (1, 11, 12)),
         ("de mayo a julio", (5, 6, 7)),

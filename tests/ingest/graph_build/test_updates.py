@@ -150,9 +150,9 @@ def test_an_updated_graph_equals_a_rebuilt_one(project, seed):
 
 
 def test_a_small_change_reads_only_what_it_touches(sample_copy, monkeypatch):
-    read, from_completed = [], records.from_completed
+    read, completion = [], records.Completion
     sample_copy.stats()
-    monkeypatch.setattr(records, "from_completed", lambda *each: read.append(each[1]) or from_completed(*each))
+    monkeypatch.setattr(records, "Completion", lambda *each: read.append(each[1]) or completion(*each))
     sample_copy.import_attractions([{"id": "new", "name": "Glass Bridge", "city": "Avon"}])
     sample_copy.edit_attraction("new", price=12)
     sample_copy.add_review("ann", "new")

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sightgraph.ask.topics import VISITORS, topics_in
+from sightgraph.core.areas import area_key
 from sightgraph.core.labels import label_key
 from sightgraph.core.records import Attraction
+from sightgraph.graph.search import BRACKET
 from sightgraph.ingest.text_vectors import Space
 from sightgraph.text.parse.literals import in_words, read_literal
-from sightgraph.text.parse.price_words import rest_of
+from sightgraph.text.parse.price_words import kinds_in, rest_of
 from sightgraph.text.sentence_model import encode
 from sightgraph.text.words import terms
 
@@ -32,17 +34,25 @@ def sentences_of(text: str | None) -> list[str]:
 
 
 def ticket_lines(place: Attraction) -> list[str]:
-    """The lines of its price's text. A shop also lists tours and other places, and those are passed over."""
+    """The lines of its price's text. A shop also lists tours and other places, and those are passed over.
+
+    Another business may have the place's name in brackets, as that of its branch, or share the name of its town.
+    """
     text = place.original.get("price", "")
     if not isinstance(listing := read_literal(text), dict):
         return sentences_of(text)
-    own = {term for name in (*place.names, *place.aliases) for term in terms(name)}
+    names = *place.names, *place.aliases
+    own = {term for name in names for term in terms(name)}
+    for town in filter(None, (place.city, place.district)):
+        # A mountain may have given the town its name.
+        own -= set() if area_key(town) in map(label_key, names) else set(terms(town))
+
+    def is_own(title: str) -> bool:
+        subject = BRACKET.sub(lambda remark: remark[0] if "including" in kinds_in(remark[1]) else " ", title)
+        return not own.isdisjoint(terms(subject)) or not rest_of(label_key(title))
+
     lines = {str(title): in_words(repr({title: price})) for title, price in listing.items()}
-    return [
-        line
-        for title, line in lines.items()
-        if "admission" in topics_in(line) and (own.intersection(terms(title)) or not rest_of(label_key(title)))
-    ]
+    return [line for title, line in lines.items() if "admission" in topics_in(line) and is_own(title)]
 
 
 def _texts(place: Attraction) -> Iterator[Quote]:

@@ -19,13 +19,17 @@ def completed(
     return [with_own_aliases(described(each)) for each in filled(informed(attractions, anonymous), facts)]
 
 
-def from_completed(
-    store: Store, mains: Mains, work: Callable[[Attraction], Result], *, private: bool = False
-) -> list[Result]:
-    """What `work` makes of each. Both the graph's rows and `show` start from these, so that they agree."""
-    anonymous, facts = merge_reviews(store.unsigned_reviews(mains)), store.facts.read(mains)
+class Completion:
+    """Of the attractions with these main ids, or else of all. The graph's rows and `show` both start from it."""
 
-    def some_results(stored: list[Attraction]) -> list[Result]:
-        return list(map(work, completed(stored, anonymous, standing(facts, stored, ()))))
+    def __init__(self, store: Store, mains: Mains) -> None:
+        self._store, self._mains = store, mains
+        self.anonymous, self.facts = merge_reviews(store.unsigned_reviews(mains)), store.facts.read(mains)
 
-    return from_stored(store, mains, some_results, private=private)
+    def each(self, work: Callable[[Attraction], Result], *, private: bool = False) -> list[Result]:
+        """What `work` makes of each completed attraction."""
+
+        def some_results(stored: list[Attraction]) -> list[Result]:
+            return list(map(work, completed(stored, self.anonymous, standing(self.facts, stored, ()))))
+
+        return from_stored(self._store, self._mains, some_results, private=private)

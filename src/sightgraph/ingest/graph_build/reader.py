@@ -45,9 +45,9 @@ class AttractionReader:
             return self._read(store, None, lambda attraction: work(self._placed(attraction)))
 
     def _read(self, store: Store, mains: Mains, work: Callable[[Attraction], Result]) -> list[Result]:
-        from sightgraph.ingest.graph_build.completion import from_completed
+        from sightgraph.ingest.graph_build.completion import Completion
 
-        return from_completed(store, mains, work, private=self._private)
+        return Completion(store, mains).each(work, private=self._private)
 
     @cached_property
     def _placed(self) -> Callable[[Attraction], Attraction]:

@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from sightgraph.core.records import Attraction, Fact, Review
-from sightgraph.ingest.graph_build.completion import from_completed
+from sightgraph.ingest.graph_build.completion import Completion
 from sightgraph.ingest.graph_build.extracted import standing
 from sightgraph.ingest.resolve.repeated_reviews import merge_reviews
 from sightgraph.store.changes import Ids
@@ -24,10 +24,11 @@ class Records(NamedTuple):
 def read_records(store: Store, ids: Ids) -> Records:
     """Of the attractions that have these ids, or else of all, except the hidden ones."""
     mains = None if ids is None else sorted(store.identities.mains_of(ids) - store.edits.hidden())
-    anonymous = merge_reviews(store.unsigned_reviews(mains))
-    attractions = from_completed(store, mains, lambda each: each)
-    extracted = standing(store.facts.read(mains), attractions, anonymous)
-    return Records(attractions, anonymous, extracted, store.identities.twins(mains))
+    completion = Completion(store, mains)
+    attractions, anonymous = completion.each(lambda each: each), completion.anonymous
+    return Records(
+        attractions, anonymous, standing(completion.facts, attractions, anonymous), store.identities.twins(mains)
+    )
 
 
 def anonymous_facts(store: Store) -> list[Fact]:
