@@ -40,14 +40,15 @@ class Links:
         entity = np.concatenate([tails[out], heads[into], np.full(2 * len(between), DIRECT)])
         out_keys, in_keys = relations[out] * stride + tails[out], relations[into] * stride + heads[into]
         key = np.concatenate([3 * out_keys, 3 * in_keys + 1, *[3 * between + 2] * 2])
-        _, first, link, sizes = np.unique(key, return_index=True, return_inverse=True, return_counts=True)
-        shared = sizes > 1
+        _, link, sizes = np.unique(key, return_inverse=True, return_counts=True)
+        shared, any_member = sizes > 1, np.empty(len(sizes), int)
+        any_member[link] = np.arange(len(link))
         kept, renumbered = shared[link], np.cumsum(shared) - 1
         members = csr_array(
             (fact[kept] + 1, (attraction[kept], renumbered[link[kept]])),
             (attraction_count, int(shared.sum())),
         )
-        return cls(members, relations[fact[first[shared]]], entity[first[shared]], sizes[shared])
+        return cls(members, relations[fact[any_member[shared]]], entity[any_member[shared]], sizes[shared])
 
     def of(self, attraction: int) -> dict[int, int]:
         """The attraction's links, each with the fact behind it."""
