@@ -287,6 +287,16 @@ def test_a_photo_from_commons_is_a_thumbnail_that_links_to_its_page(visit, fault
     faults.remove(f"Request to {commons}/Special:FilePath/Weir.jpg?width=500")
 
 
+def test_unlike_kinds_of_landscape_have_drawings_of_their_own(visit, settled):
+    kinds = ["Lake", "Waterfall", "Hot spring", "Beach", "Mountain", "Cave", "Campsite", "Park"]
+    draw = """async (kinds) => {
+      const { picture } = await import("/static/js/parts/picture.js");
+      const place = { id: "1", names: ["x"], category: [], classes: [], latitude: null };
+      return kinds.map((kind) => picture({ ...place, kind }).querySelector("g path").getAttribute("d"));
+    }"""
+    assert len(set(settled(visit("/")).evaluate(draw, kinds))) == len(kinds)
+
+
 def test_one_box_takes_a_city_a_wish_or_a_place_and_never_an_old_result(visit, settled, faults):
     page = settled(visit("/?city=西安市"))
     expect(page.locator("h1")).to_have_text("What to see in Xi'an")

@@ -63,7 +63,7 @@ export const MOTIFS = [
     light: arch(0, 8, 11) + each([1, 2, 3], (n) => arch(0, 4, 6, -18 * n - 7)),
   },
   {
-    words: /theme|amusement|playground|water park|乐园|游乐|游玩/,
+    words: /theme|amusement|playground|water park|games|family|乐园|游乐|游玩/,
     palette: "plum",
     body: each(spokes, ([x, y]) => disc(x, y, 6)) + disc(0, -54, 4),
     line: `${disc(0, -54, 38)}M-20 0L0 -54L20 0${each(spokes, ([x, y]) => `M0 -54L${x} ${y}`)}`,
@@ -162,19 +162,54 @@ export const MOTIFS = [
     light: arch(0, 44, 34) + arch(-48, 26, 21) + arch(48, 26, 21),
   },
   {
-    words: /lake|river|water|spring|beach|coast|island|wetland|湖|河|瀑|泉|海滩|海滨|岛|湿地|水库/,
+    words: /waterfall|瀑/,
+    palette: "lake",
+    water: true,
+    body: `M-92 2L-72 -44L-54 -50L-44 -80L-18 -84L18 -82L40 -88L54 -52L72 -42L92 2z${tree(-58, 72, 10)}`,
+    light: `M-15 -85H15Q20 -40 20 -8H-20Q-20 -40 -15 -85z${each([-24, -8, 8, 24], (x) => disc(x, -7, 10))}`,
+    over: box(-9, -72, 1.5, 34) + box(0, -56, 1.5, 34) + box(8, -76, 1.5, 28),
+  },
+  {
+    words: /spring|\bspa\b|泉/,
+    palette: "lake",
+    body: `M-62 0Q-66 -30 -44 -32H44Q66 -30 62 0z${disc(-62, -12, 13)}${disc(66, -9, 10)}`,
+    light: "M-48 -22a48 7 0 1 1 96 0a48 7 0 1 1 -96 0z",
+    line: each([-22, 0, 22], (x) => `M${x} -42q-9 -11 0 -22t0 -22`),
+  },
+  {
+    words: /beach|海滩|沙滩/,
+    palette: "ochre",
+    water: true,
+    body: `M-84 2Q-10 -26 84 2zM-58 -56Q-26 -106 30 -74z${disc(44, -17, 9)}`,
+    line: "M-18 -84L-2 -8",
+  },
+  {
+    words: /cave|洞/,
+    palette: "plum",
+    body: "M-96 0L-70 -52L-34 -80L16 -88L62 -60L96 0z",
+    light: arch(0, 62, 58),
+    over: "M-20 -52l6 24l6 -32zM2 -60l6 20l6 -18zM12 0l7 -20l7 20z",
+  },
+  {
+    words: /campsite|camping|outdoor|露营|营地/,
+    palette: "moss",
+    body: `M-62 0L-12 -72L38 0zM44 -10L62 -66L80 -10z${box(60.5, -11, 3, 11)}`,
+    light: "M-28 0L-12 -40L4 0z",
+  },
+  {
+    words: /lake|river|water|coast|island|wetland|harbour|\bdam\b|lighthouse|湖|河|海滨|岛|湿地|水库/,
     palette: "lake",
     water: true,
     body: "M-36 -10H38L26 2H-26zM-3 -14V-84Q32 -62 34 -14zM-8 -14V-64Q-28 -46 -30 -14z",
   },
   {
-    words: /mountain|hill|canyon|cave|volcan|glacier|landform|viewpoint|山|峡|洞|地貌|峰/,
+    words: /mountain|hill|canyon|volcan|glacier|landform|viewpoint|winter sport|山|峡|地貌|峰/,
     palette: "lake",
     body: "M-110 8L-48 -56L-26 -36L14 -96L56 -40L70 -52L122 8z",
     light: "M14 -90L31 -67L21 -71L13 -61L7 -72L-1 -68z",
   },
   {
-    words: /park|garden|forest|natur|grass|farm|公园|森林|自然|草原|风景|农/,
+    words: /park|garden|forest|natur|grass|farm|countryside|golf|公园|森林|自然|草原|风景|农/,
     palette: "moss",
     body: tree(-6, 56, 28) + tree(-54, 32, 17) + "M28 -10L48 -72L68 -10z" + box(46.5, -11, 3, 11),
   },
@@ -192,7 +227,7 @@ export const MOTIFS = [
     light: each([-27, 9], (x) => `M${x - 8} -54L${x * 0.82 - 6} -73h13L${x + 8} -54z`),
   },
   {
-    words: /perform|theat|night|opera|music|entertain|演|剧|夜|娱乐/,
+    words: /perform|theat|festival|cinema|night|opera|music|entertain|演|剧|夜|娱乐/,
     palette: "plum",
     body: each(
       [
