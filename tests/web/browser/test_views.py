@@ -297,6 +297,21 @@ def test_unlike_kinds_of_landscape_have_drawings_of_their_own(visit, settled):
     assert len(set(settled(visit("/")).evaluate(draw, kinds))) == len(kinds)
 
 
+@pytest.mark.parametrize(
+    ("currency", "limits"),
+    [("CNY", "0 25 30 100 300"), ("EUR", "0 3 10 25 30"), ("IDR", "0 25 30000 100000 300000"), (None, "0 25")],
+)
+def test_price_limits_suit_the_currency_and_show_that_of_a_link(visit, settled, currency, limits):
+    def overview(route):
+        reply = route.fetch().json()
+        route.fulfill(json=reply | {"cities": [city | {"currency": currency} for city in reply["cities"]]})
+
+    replies = {"**/api/overview*": overview, "**/api/recommendations*": lambda route: route.fulfill(json=[])}
+    menu = settled(visit("/?city=Beijing&price=25", replies=replies)).locator("select[data-key=price]")
+    assert [each.get_attribute("value") for each in menu.locator("option").all()] == ["", *limits.split()]
+    expect(menu).to_have_value("25")
+
+
 def test_one_box_takes_a_city_a_wish_or_a_place_and_never_an_old_result(visit, settled, faults):
     page = settled(visit("/?city=西安市"))
     expect(page.locator("h1")).to_have_text("What to see in Xi'an")

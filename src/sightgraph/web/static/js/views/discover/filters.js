@@ -8,7 +8,15 @@ import { icon } from "../../parts/icons.js";
 
 export const EVERYWHERE = "*";
 const [CITY_CHIPS, MOST_CATEGORIES] = [4, 80];
-const PRICE_LIMITS = [0, 30, 100, 300];
+// A cheap, a usual and a dear ticket, in a currency whose unit is worth about as much as a yuan or a baht.
+const PRICE_LIMITS = [30, 100, 300];
+// The other currencies, by the power of ten that gives such limits in them.
+const PRICE_SCALES = [
+  [0.1, "AUD AZN BGN BHD BND CAD CHF EUR GBP GEL JOD KWD NZD OMR SGD USD"],
+  [10, "ALL AMD BDT DZD HUF INR ISK JPY KES KZT LKR NPR PKR RSD RUB XAF XOF"],
+  [100, "ARS CLP COP CRC IQD KHR KRW MMK MNT NGN RWF TZS UGX"],
+  [1000, "IDR IRR LAK LBP PYG UZS VND"],
+];
 
 /** A city that is not listed may be a province or a district, which the server knows. */
 export function readFilters(query) {
@@ -75,12 +83,21 @@ function categoryChoices(chosen) {
   return under(null, 0);
 }
 
+/** Free, the limits that suit the currency, and the chosen one, which a link may have set to any amount. */
+function priceChoices(currency, chosen) {
+  const [scale] = PRICE_SCALES.find(([, codes]) => codes.split(" ").includes(currency)) ?? [1];
+  const usual = currency ? PRICE_LIMITS.map((limit) => Math.round(limit * scale)) : [];
+  const limits = new Set([0, ...usual, Number(chosen) > 0 ? Number(chosen) : 0]);
+  return [...limits]
+    .sort((low, high) => low - high)
+    .map((limit) => [
+      chosen && limit === Number(chosen) ? chosen : String(limit),
+      limit ? t("discover.upTo", { price: money(limit, currency) }) : money(0),
+    ]);
+}
+
 export function filterChoice(filters, change) {
-  const currency = findCity(filters.city)?.currency;
-  const limits = (currency ? PRICE_LIMITS : [0]).map((limit) => [
-    String(limit),
-    limit ? t("discover.upTo", { price: money(limit, currency) }) : money(0),
-  ]);
+  const limits = priceChoices(findCity(filters.city)?.currency, filters.price);
   const wish =
     filters.wish && chip([h("span.clipped", filters.wish), icon("close")], true, () => change({ wish: "" }), "wish");
   return [
