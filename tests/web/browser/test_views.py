@@ -312,6 +312,13 @@ def test_price_limits_suit_the_currency_and_show_that_of_a_link(visit, settled, 
     expect(menu).to_have_value("25")
 
 
+def test_a_map_says_how_many_places_it_cannot_show(visit, settled):
+    page = settled(visit("/?city=Beijing"))
+    expect(page.locator(".map-frame > .badge")).to_be_hidden()
+    page = settled(visit("/?city=*", likes=["pictured", "unpriced", "wat-pho"]))
+    expect(page.locator(".map-frame > .badge")).to_have_text(re.compile(r"^\d places have no position$"))
+
+
 def test_one_box_takes_a_city_a_wish_or_a_place_and_never_an_old_result(visit, settled, faults):
     page = settled(visit("/?city=西安市"))
     expect(page.locator("h1")).to_have_text("What to see in Xi'an")

@@ -59,7 +59,7 @@ function marker(pin, order) {
  */
 export function createMap(label, signal, { inset = false, route = false } = {}) {
   const canvas = h("div.map", { role: "group", "aria-label": label });
-  const note = h("p.badge", { hidden: true }, t("map.none"));
+  const note = h("p.badge", { hidden: true });
   const element = h(`div.map-frame.${inset ? "inset" : "beside"}`, canvas, note);
   const map = L.map(canvas, {
     zoomControl: false,
@@ -117,7 +117,9 @@ export function createMap(label, signal, { inset = false, route = false } = {}) 
     markers.clearLayers();
     lines.clearLayers();
     pins = given.filter(hasPosition).map((pin, order) => ({ ...pin, marker: marker(pin, order).addTo(markers) }));
-    note.hidden = pins.length > 0;
+    const count = given.length - pins.length;
+    note.textContent = pins.length ? t("map.missing", { count }) : t("map.none");
+    note.hidden = pins.length > 0 && count === 0;
     fit();
   }
 
