@@ -119,6 +119,15 @@ def test_a_bad_review_is_reported_like_any_bad_row(project, cypher, caplog):
     assert project.export("reviews")[0].rating == 5
 
 
+def test_labels_are_asked_for_only_where_there_are_some(small, cypher, copy):
+    with pytest.raises(ConfigError, match="nothing to pull"):
+        copy.pull_neo4j()
+    small.push_neo4j(name="one")
+    small.push_neo4j(name="two")
+    with pytest.raises(ConfigError, match=r"several mirrors\. Name one with .*Mirrors: one, two\.$"):
+        copy.pull_neo4j()
+
+
 def test_several_graphs_need_a_choice(small, cypher, copy):
     small.push_neo4j()
     cypher("CREATE (:Attraction {id: 'mine', name: 'Mine'})")

@@ -71,8 +71,13 @@ def _read(server: Server, name: str | None, mapping: LabelMapping, progress: Pro
         raise ConfigError(f"A mirror needs no mapping. Give {option('name')} or a mapping, not both.")
     if name is None:
         inventory = Inventory.of(server)
+        if not (found or inventory.labels):
+            advice = f"Check the URI and {option('database')}, or push a project to it first."
+            raise ConfigError(f"The database has no labelled nodes, so there is nothing to pull. {advice}")
         if mapped or not found:
             return None, read_foreign(server, inventory.completed(mapping))
+        if len(found) > 1 and not inventory.labels:
+            raise ConfigError(f"The database holds several mirrors. Name one with {option('name')}. {listed}")
         if len(found) > 1 or inventory.obvious_attractions():
             advice = (
                 f"Name a mirror with {option('name')}, or your own attractions with {option('attractions', 'LABEL')}."
