@@ -164,3 +164,36 @@ def test_a_wish_can_be_negated(ask):
 
 def test_taking_a_dog_is_no_length_of_visit(ask):
     assert ask("Can I take my dog to the Loom Museum?").answer.startswith("The notes on Loom Museum say")
+
+
+@pytest.fixture(scope="module")
+def small_town(tmp_path_factory):
+    names = "Lila Massage Kor Phae", "Wat Lantern Community", "Otter Valley", "Otter Camp", "The Great Wall"
+    fort = {"name": "Heron Fort", "description": "Built c. 1400 " + "and then rebuilt " * 12}
+    project = Project(tmp_path_factory.mktemp("small-town"))
+    project.import_attractions([{"city": "Brayford", **each} for each in (fort, *({"name": name} for name in names))])
+    return project
+
+
+def test_pieces_of_two_names_are_not_taken_for_both_places(small_town):
+    answer = small_town.ask("Where is Kor Phae Lantern?")
+    assert (answer.status, answer.attractions) == ("unknown", ())
+
+
+def test_a_wish_in_the_plural_finds_names_in_the_singular(small_town):
+    found = small_town.ask("Where can I see otters in Brayford?").attractions
+    assert sorted(small_town.show(each).name for each in found) == ["Otter Camp", "Otter Valley"]
+
+
+def test_a_name_that_is_also_a_kind_needs_no_article(small_town):
+    assert small_town.show("Great Wall").name == "The Great Wall"
+
+
+def test_an_abbreviation_does_not_end_a_long_quote(small_town):
+    assert "rebuilt" in small_town.ask("Tell me about Heron Fort").answer
+
+
+def test_a_fuller_record_alone_does_not_make_a_place_the_best_known(small_town):
+    reasons = [reason.text for line in small_town.recommend(city="Brayford") for reason in line.reasons]
+    assert reasons
+    assert not any("best-known" in each for each in reasons)

@@ -208,7 +208,7 @@ class NameSearch:
         )
         scores = np.round(fit + _FAME * self._renown[attractions], 6)
         hows = np.where(whole, found.how, np.maximum(found.how, _PART))
-        order = np.lexsort((found.rows, attractions, -scores))
+        order = np.lexsort((found.rows, ~whole, attractions, -scores))
         order = order[np.sort(np.unique(attractions[order], return_index=True)[1])]
         if self._wholes is not None:
             order = order[self._wholes.never_both(attractions[order], stands_alone=whole[order])]

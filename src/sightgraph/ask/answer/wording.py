@@ -121,7 +121,8 @@ class Wording:
         if len(text) <= _LONGEST_QUOTE:
             return text
         ends = [found.end() for found in re.finditer(r"[。！!]|\.(?= )", text[:_LONGEST_QUOTE])]
-        return text[: ends[-1]] if ends else text[:_LONGEST_QUOTE] + "…"
+        # A very early full stop is more likely an abbreviation's.
+        return text[: ends[-1]] if ends and ends[-1] > _LONGEST_QUOTE // 8 else text[:_LONGEST_QUOTE] + "…"
 
     def hours(self, osm: str) -> str:
         """OpenStreetMap syntax with its abbreviations spelt out."""
@@ -162,6 +163,8 @@ class Wording:
         return str(phrase).format(field=order.field.replace("_", " "), origin=origin)
 
     def conditions(self, conditions: Sequence[Condition]) -> str:
+        if len(conditions) == 1 and isinstance(only := conditions[0], AnyOf):
+            return self.listed(map(self.condition, only.parts), "or")
         return self.say("also").join(map(self.condition, conditions))
 
     def condition(self, condition: Condition) -> str:

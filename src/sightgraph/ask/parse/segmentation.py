@@ -12,7 +12,9 @@ from sightgraph.ask.tokens import Token, at, has, names_area
 from sightgraph.core.areas import chinese_province
 from sightgraph.core.periods import find_period
 from sightgraph.graph.filters.conditions import AREAS, Condition, Has, Named
+from sightgraph.graph.resolver import holders_of
 from sightgraph.graph.spelling import UNSPACED, key_of
+from sightgraph.text.words import terms
 
 _MOST_ATOMS, _MOST_ATOMS_OF_A_TERM = 30, 5
 _SHORTEST_MISTYPED = 6
@@ -61,7 +63,12 @@ class Spotter:
         near = process.extractOne(key, known, scorer=OSA.distance, score_cutoff=1)
         # A typo in the first letter mostly makes another word: dating, rating.
         found = near and near[0][0] == key[0] and self._meaning(near[0], near[0], token, 1, names=False)
-        return found or [token]
+        # A word that the catalogue uses may be a wish: otters are not others.
+        is_a_word = found and not has(found, "condition") and self._is_in_the_catalogue(key.removesuffix("s"))
+        return found if found and not is_a_word else [token]
+
+    def _is_in_the_catalogue(self, word: str) -> bool:
+        return any(len(holders_of(self._lexicon.graph, term)) > 1 for term in terms(word))
 
     def _cut(self, atoms: Sequence[Token], *, names: bool) -> list[Token]:
         best: list[tuple[float, int, list[Token]]] = [(0, 0, [])] + [(float("inf"), 0, [])] * len(atoms)

@@ -103,8 +103,10 @@ def _called(graph: Graph, kind: str, label: str) -> set[int]:
 def _unknown(graph: Graph, what: str, label: str, kinds: Sequence[str]) -> NotFoundError:
     entities = (entity for kind in kinds for entity in np.flatnonzero(graph.of_kind(kind)).tolist())
     known = dict.fromkeys(name for entity in entities for name in graph.labels[entity])
-    nearest = suggest(label[:200], known) or list(known)[:5]
-    hint = f"Nearest: {', '.join(nearest)}." if nearest else "No attraction has one."
+    if nearest := suggest(label[:200], known):
+        hint = f"Nearest: {', '.join(nearest)}."
+    else:
+        hint = f"The project has, for example: {', '.join(list(known)[:5])}." if known else "No attraction has one."
     return NotFoundError(f"There is no {what} {label[:200]!r}. {hint}", field=what)
 
 

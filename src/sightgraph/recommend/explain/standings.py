@@ -12,6 +12,8 @@ from sightgraph.graph.ontology import GRADE
 
 _LEADING_SHARE = 0.34
 """A rank says something only within this share of its group, and for a place that stands above the city's median."""
+_LEAST_LEAD = 2
+"""Times that median. A fuller record alone gives less, and does not make a place well known."""
 
 
 class Standing(NamedTuple):
@@ -23,12 +25,14 @@ class Standing(NamedTuple):
 
 def standing_of(graph: Graph, attraction: int) -> Standing:
     city = int(city_entities(graph)[attraction])
-    prominence, kinds = _sights_of(graph, city)
+    prominence, kinds, median = _sights_of(graph, city)
     if graph.wholes.direct[attraction] >= 0 or not len(prominence):
+        return Standing()
+    if graph.prominence[attraction] < _LEAST_LEAD * median:
         return Standing()
     is_ahead, is_alike = prominence >= graph.prominence[attraction], kinds == graph.main_kinds.codes[attraction]
     overall, of_kind = int(is_ahead.sum()), int((is_ahead & is_alike).sum())
-    leads_kind = of_kind <= _LEADING_SHARE * is_alike.sum() and overall <= len(prominence) / 2
+    leads_kind = of_kind <= _LEADING_SHARE * is_alike.sum()
     return Standing(
         overall if overall <= _LEADING_SHARE * len(prominence) else math.inf, of_kind if leads_kind else math.inf
     )
@@ -49,8 +53,12 @@ def world_heritage(graph: Graph) -> Flags:
 
 
 @per_graph
-def _sights_of(graph: Graph, city: int) -> tuple[Floats, Indices]:
-    """Their prominence and main kinds. Places of no known city are compared only if no place has one."""
+def _sights_of(graph: Graph, city: int) -> tuple[Floats, Indices, float]:
+    """Their prominence, main kinds and median prominence.
+
+    Places of no known city are compared only if no place has one.
+    """
     cities = city_entities(graph)
     members = (cities == city) & (graph.wholes.direct < 0) & (city >= 0 or cities.max() < 0)
-    return graph.prominence[members], graph.main_kinds.codes[members]
+    prominence = graph.prominence[members]
+    return prominence, graph.main_kinds.codes[members], float(np.median(prominence)) if len(prominence) else 0

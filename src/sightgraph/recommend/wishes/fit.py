@@ -18,7 +18,7 @@ from sightgraph.graph.filters.values import having, with_subcategories
 from sightgraph.graph.graph import Graph, per_graph, per_naming, per_outline
 from sightgraph.ingest.text_vectors import Space
 from sightgraph.recommend.explain.stated import SIDE_TAG
-from sightgraph.recommend.wishes.reading import OCCASIONS, Clause, Wish
+from sightgraph.recommend.wishes.reading import OCCASIONS, PLURAL, Clause, Wish
 from sightgraph.text.words import terms
 
 # Weights, in standard deviations of the likeness of meaning.
@@ -174,7 +174,8 @@ def _named(graph: Graph, clause: Clause, of_kind: Flags) -> Floats:
 
 
 def _in_names(graph: Graph, text: str) -> Indices:
-    (names, starts), word = _names(graph), re.escape(fold(text))
+    (names, starts), key = _names(graph), fold(text)
+    word = re.escape(key[:-1] if PLURAL.fullmatch(key.rpartition(" ")[2]) else key)
     # A pattern that starts with plain text is sought many times faster.
     matches = re.finditer(rf"{word}(?<![a-z]{word})(?=s?(?![a-z]))", names) if word else ()
     return np.asarray(starts.searchsorted([each.start() for each in matches], "right") - 1)

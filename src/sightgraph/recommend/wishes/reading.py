@@ -12,12 +12,14 @@ from sightgraph.core.periods import find_period
 from sightgraph.core.tables import packaged_table
 from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import CITY_KINDS, GRADE, family_of
+from sightgraph.graph.resolver import holders_of
 from sightgraph.text.words import terms
 
 _WORDS = packaged_table(__package__, "words")
 OCCASIONS = packaged_table(__package__, "occasions")
 _TRAITS = _WORDS["traits"] | {name: each["words"] for name, each in OCCASIONS.items()}
 _TOKEN = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]|[^\W\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]+(?:'\w+)?")
+PLURAL = re.compile(r"\b[a-z]{3,}[a-rt-z]s\b")
 _MOST_TOKENS = 20
 """Of a phrase that names something. In a script without spaces, each character is a token."""
 
@@ -98,8 +100,20 @@ def _clause(graph: Graph, text: str) -> Clause:
     if OCCASIONS.keys() & set(traits) and not any(_named_spans(telling, values, cities)):
         # The occasion's own word named a kind, and the occasion says better which kinds suit.
         kinds, entities = set(), set()
-    own_terms, own_rest = (terms(_pattern(_WORDS["fillers"]).sub(" ", each)) for each in (telling, rest))
+    telling, rest = (_pattern(_WORDS["fillers"]).sub(" ", each) for each in (telling, rest))
+    singulars = {word: word[:-1] for word in PLURAL.findall(rest) if _is_mostly_singular(graph, word)}
+    own_terms, own_rest = (
+        terms(PLURAL.sub(lambda word: singulars.get(word[0], word[0]), each)) for each in (telling, rest)
+    )
     return Clause(said, frozenset(kinds), frozenset(entities), frozenset(areas), traits, own_terms, own_rest)
+
+
+def _is_mostly_singular(graph: Graph, plural: str) -> bool:
+    """People ask for pandas, and places are called Panda Valley."""
+    as_singular, as_plural = (
+        sum(len(holders_of(graph, term)) for term in terms(each)) for each in (plural[:-1], plural)
+    )
+    return as_singular > as_plural
 
 
 def _named_spans(key: str, values: Mapping[str, set[int]], cities: Mapping[str, set[int]]) -> Iterator[tuple[int, int]]:

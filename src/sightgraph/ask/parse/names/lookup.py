@@ -27,7 +27,7 @@ class Names:
         self._corrections = _MOST_CORRECTIONS
         self._openings = {token.start for each, token in enumerate(tokens) if _opens_a_sentence(tokens, each, text)}
         # Capitals tell nothing where every word has one.
-        self._is_cased = any(self.written(token).islower() for token in tokens)
+        self._is_cased = any(word.islower() for word in text.split())
         self.has_capitals = any(self.is_capitalised(token) for token in tokens if token.kind in NOUNS)
 
     def written(self, token: Token) -> str:

@@ -26,7 +26,12 @@ def _as_one_name(names: Names, run: list[Token]) -> list[Token]:
     known = [each for each in run if each.kind == "place" and names.well_known[list(each.value)].any()]
     if len(run) == 2 and run[0] in known and _is_own_word(names, run[0], run[1]):
         return [run[0]._replace(end=run[1].end)]
-    if any(names.is_long(names.written(each)) or not names.is_only_a_form(each) for each in known):
+    places = [each for each in run if each.kind == "place"]
+    # Pieces of several small places' names are rather the name of one that the graph lacks.
+    is_patchwork = len(places) > 1 and all(
+        names.is_only_a_form(each) and not names.is_famous(names.best(each.places)) for each in places
+    )
+    if not is_patchwork and any(names.is_long(names.written(each)) or not names.is_only_a_form(each) for each in known):
         return run
     if len(run) == 2 and run[0].kind == "place" and _may_end(names, names.best(run[0].places), run[1]):
         return [run[0]._replace(end=run[1].end)]
