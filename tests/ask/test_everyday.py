@@ -197,3 +197,5 @@ def test_a_fuller_record_alone_does_not_make_a_place_the_best_known(small_town):
     reasons = [reason.text for line in small_town.recommend(city="Brayford") for reason in line.reasons]
     assert reasons
     assert not any("best-known" in each for each in reasons)
+    small_town.edit_attraction("Heron Fort", review_count=900)
+    assert small_town.recommend(city="Brayford")[0].reasons[0].brief == "The best-known sight in Brayford"

@@ -108,7 +108,7 @@ class Graph(Catalogue, Interactions):
         claims = without_reviews(self.claims, reviews)
         facts, claimed = with_claims(self.facts[~self.claimed] if self.claimed.any() else self.facts, claims)
         graph = replace(self, log=self.log.keep(~reviews), facts=facts, claimed=claimed, claims=claims)
-        if not self.claimed.any():
+        if not len(self.claims):
             vars(graph)["outline"] = self.outline
         return graph
 

@@ -6,7 +6,7 @@ beside a busy thread it has to wait for it each time, which makes it ten times a
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _WORK_SECONDS, _PAUSE_SECONDS = 0.002, 0.001
@@ -16,13 +16,19 @@ _BUSY_SHARE = 0.1
 
 
 @contextmanager
-def giving_way() -> Iterator[None]:
-    """Between its function calls, this thread waits for as long as the others keep using the processor."""
-    due = 0.0
+def giving_way(is_urgent: Callable[[], bool]) -> Iterator[None]:
+    """Between its function calls, this thread waits for as long as the others keep using the processor.
+
+    That ends once its work `is_urgent`.
+    """
+    due, earlier = 0.0, sys.getprofile()
 
     def pause(*event: object) -> None:
         nonlocal due
         if time.monotonic() > due:
+            if is_urgent():
+                sys.setprofile(earlier)
+                return
             for _ in range(_MOST_PAUSES):
                 before = time.process_time() - time.thread_time()
                 time.sleep(_PAUSE_SECONDS)
@@ -30,7 +36,6 @@ def giving_way() -> Iterator[None]:
                     break
             due = time.monotonic() + _WORK_SECONDS
 
-    earlier = sys.getprofile()
     sys.setprofile(pause)
     try:
         yield

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from threading import Event, Lock, Thread
+from threading import Event, Lock, Thread, get_ident
 from typing import NamedTuple
 
 from filelock import FileLock
@@ -76,6 +76,7 @@ class LiveProject:
         self._graphs = GraphLoader(project.path, cache=project.cache, saves=saves, saves_indexes=False)
         self._turn_to_build = FileLock(peers.scratch / "build.lock") if peers else nullcontext()
         self._building, self._publishing, self._due = Lock(), Lock(), 0.0
+        self._awaiting: set[int] = set()  # the threads that wait for a change of the data to be served
         self._adapt, self._builder = adapt, Worker()
         self.state = self._whole(None)
         release_memory()
@@ -95,17 +96,23 @@ class LiveProject:
 
     def refresh(self) -> None:
         """Return once the view has all that was written before the call. Requests use the old one until then."""
-        self._swap_unless(lambda: self._stamps() == self.state.stamps and self._serve_edits())
+        self.refresh_data()
+        if self._stamps() != self.state.stamps:
+            with self._building:
+                if self._stamps() != self.state.stamps:
+                    self._swap()
 
     def refresh_data(self) -> None:
-        """The same, but a new model may come later."""
-        self._swap_unless(self._serve_edits)
-
-    def _swap_unless(self, is_served: Callable[[], bool]) -> None:
-        if not is_served():
+        """The same, but it takes up a new model only if the data needs a whole new view anyway."""
+        if self._serve_edits():
+            return
+        self._awaiting.add(get_ident())
+        try:
             with self._building:
-                if not is_served():
+                if not self._serve_edits():
                     self._swap()
+        finally:
+            self._awaiting.remove(get_ident())
 
     @contextmanager
     def following(self) -> Iterator[None]:
@@ -187,22 +194,24 @@ class LiveProject:
         )
 
     def _swap(self) -> None:
-        start, published = time.monotonic(), False
+        seconds, published = 0.0, False
         while not published:
-            before = self.state
-            if _is_small(before.snapshot):
-                whole = self._whole(before)
-            else:
+            before, start = self.state, time.monotonic()
+            if not _is_small(before.snapshot):
                 self._build_elsewhere()
-                with giving_way():
-                    whole = self._whole(before)
+            seconds += time.monotonic() - start
+            # Its pauses must not lengthen the rest after it.
+            start = time.thread_time()
+            with giving_way(lambda: bool(self._awaiting)):
+                whole = self._whole(before)
+            seconds += time.thread_time() - start
             with self._publishing:
                 # Edits that were served meanwhile must not go again.
                 if state := whole if self.state is before else self._edited(whole):
                     self.state, published = state, True
         del before
         release_memory()
-        self._due = start + (1 + _REST) * (time.monotonic() - start)
+        self._due = time.monotonic() + _REST * seconds
 
     def _build_elsewhere(self) -> None:
         """Leave the graph in the cache if it must be read anew, which in this process would hold up every request."""

@@ -87,7 +87,7 @@ class Service:
 
     @contextmanager
     def editing(self, *, places_only: bool = False) -> Iterator[None]:
-        """Around a change. Afterwards, the current view has it. One to `places_only` waits for no new model."""
+        """Around a change. Afterwards, the current view has it. One to `places_only` need not bring new models."""
         with _slot(self._edits, "Too many changes are waiting."):
             yield
             if places_only:

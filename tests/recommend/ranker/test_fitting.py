@@ -83,3 +83,10 @@ def test_the_gradient_is_that_of_the_loss():
 
     differences = [(loss(values + step) - loss(values - step)) / 2e-6 for step in 1e-6 * np.eye(3)]
     np.testing.assert_allclose(objective.loss_gradient(table, np.array([0]), values)[0], differences, rtol=1e-5)
+
+
+def test_a_catalogue_with_fewer_likes_than_places_is_fitted_without_embeddings(sample_copy):
+    assert "subgraphs" in sample_copy.train(ranker="fixed").arrays
+    sample_copy.import_attractions([{"id": f"far-{number}", "name": f"Hill {number}"} for number in range(5_000)])
+    arrays = sample_copy.train(ranker="fixed", encode=False).arrays
+    assert ("subgraphs" in arrays, str(arrays["visited.ranker"])) == (False, "fixed")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -42,14 +43,16 @@ def ticket_lines(place: Attraction) -> list[str]:
     if not isinstance(listing := read_literal(text), dict):
         return sentences_of(text)
     names = *place.names, *place.aliases
-    own = {term for name in names for term in terms(name)}
-    for town in filter(None, (place.city, place.district)):
-        # A mountain may have given the town its name.
-        own -= set() if area_key(town) in map(label_key, names) else set(terms(town))
+    # A mountain may have given the town its name.
+    towns = {area_key(each) for each in (place.city, place.district) if each}.difference(map(label_key, names))
+    own = {term for name in names for term in terms(name)}.difference(*map(terms, towns))
+
+    def is_about_a_place(words: str) -> bool:
+        return bool(rest_of(reduce(lambda key, town: key.replace(town, " "), sorted(towns), label_key(words))))
 
     def is_own(title: str) -> bool:
         subject = BRACKET.sub(lambda remark: remark[0] if "including" in kinds_in(remark[1]) else " ", title)
-        return not own.isdisjoint(terms(subject)) or not rest_of(label_key(title))
+        return not own.isdisjoint(terms(subject if is_about_a_place(subject) else title)) or not is_about_a_place(title)
 
     lines = {str(title): in_words(repr({title: price})) for title, price in listing.items()}
     return [line for title, line in lines.items() if "admission" in topics_in(line) and is_own(title)]

@@ -64,11 +64,12 @@ class Spotter:
         # A typo in the first letter mostly makes another word: dating, rating.
         found = near and near[0][0] == key[0] and self._meaning(near[0], near[0], token, 1, names=False)
         # A word that the catalogue uses may be a wish: otters are not others.
-        is_a_word = found and not has(found, "condition") and self._is_in_the_catalogue(key.removesuffix("s"))
+        is_a_word = found and not has(found, "condition") and self._is_in_the_catalogue(key)
         return found if found and not is_a_word else [token]
 
     def _is_in_the_catalogue(self, word: str) -> bool:
-        return any(len(holders_of(self._lexicon.graph, term)) > 1 for term in terms(word))
+        forms = terms(f"{word} {word.removesuffix('s')}")
+        return sum(len(holders_of(self._lexicon.graph, term)) for term in forms) > 1
 
     def _cut(self, atoms: Sequence[Token], *, names: bool) -> list[Token]:
         best: list[tuple[float, int, list[Token]]] = [(0, 0, [])] + [(float("inf"), 0, [])] * len(atoms)

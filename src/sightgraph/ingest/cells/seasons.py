@@ -23,14 +23,14 @@ _ALL_YEAR = re.compile(
     "四季|全年|常年|一年到头|通年|연중|사계절|ตลอด(?:ทั้ง)?ปี|all[ -]year|year[ -]round|any ?time|all seasons|todo el ano|"
     "toute l.annee|ganzjahrig|tutto l.anno|ano todo|круглый год|sepanjang tahun"
 )
-_BEST = re.compile(
-    "最为?[佳好宜美适合]|为[佳宜]|黄金|建议|推荐|best|recommend|ideal|mejor|meilleur|migliore|melhor|лучш|ดีที่สุด"
-)
+_BEST = re.compile("最为?[佳好宜美适合]|为[佳宜]|黄金|best|ideal|mejor|meilleur|migliore|melhor|лучш|ดีที่สุด")
 _AGAINST = re.compile(
-    "台风|梅雨|避开|避免|除了?|不[宜适建]|封山|寒冷|严寒|炎热|高温|沙暴|游[人客]较?多|avoid|except|closed|crowded|too "
+    "台风|梅雨|避开|避免|除了?|不[宜适建推]|封山|寒冷|严寒|炎热|高温|沙暴|游[人客]较?多|"
+    "avoid|except|closed|crowded|too "
 )
 # "In winter, noon is best" is no praise of winter.
-_TIME_OF_DAY = re.compile("早[晨上晚]|清晨|[上中正下]午|傍晚|黄昏|morning|noon|evening")
+_BEST_HOUR = re.compile(f"(?:早[晨上晚]|清晨|[上中正下]午|傍晚|黄昏|morning|noon|evening).*(?:{_BEST.pattern})")
+_ADVISED = re.compile("(?:建议|推荐)([^,]*)")
 _SENTENCE_END, _CLAUSE_END = re.compile(r"[。;!]|\. (?=\w{3})"), re.compile(r",(?! ?\d)")
 _UNTIL = re.compile(
     r"(?:份|[上中下]旬|[初中底末]|\d+[日号]| )*(?:[-–—~～〜至到]+|to|until|till|through|a|al|au|bis|по|ถึง|から|부터)"
@@ -66,17 +66,18 @@ def _whole_words(pattern: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def months_in(text: str, *, is_southern: bool = False) -> tuple[int, ...]:
-    """Those that it calls best, or else those of its first sentence that names any; none if it cannot be read."""
+    """Those that it calls best, or else those that its first sentence with any names or advises; none if unread."""
     sentences = [
         [clause for clause in _CLAUSE_END.split(sentence) if not _AGAINST.search(clause)]
         for sentence in _SENTENCE_END.split(label_key(text[:_LONGEST_TEXT]))
     ]
     for clause in (clause for sentence in sentences for clause in sentence if _BEST.search(clause)):
-        if not _TIME_OF_DAY.search(clause) and (months := _named(clause, is_southern)):
+        if not _BEST_HOUR.search(clause) and (months := _named(clause, is_southern)):
             return months
     for sentence in map(",".join, sentences):
         if months := _YEAR if _ALL_YEAR.search(sentence) else _named(sentence, is_southern):
-            return months
+            advised = _named(",".join(_ADVISED.findall(sentence)), is_southern)
+            return advised or months
     return ()
 
 

@@ -13,7 +13,7 @@ from sightgraph.graph.ontology import GRADE
 _LEADING_SHARE = 0.34
 """A rank says something only within this share of its group, and for a place that stands above the city's median."""
 _LEAST_LEAD = 2
-"""Times that median. A fuller record alone gives less, and does not make a place well known."""
+"""Without a count of reviews or a fame, it needs this many times that median: a fuller record alone gives less."""
 
 
 class Standing(NamedTuple):
@@ -28,11 +28,12 @@ def standing_of(graph: Graph, attraction: int) -> Standing:
     prominence, kinds, median = _sights_of(graph, city)
     if graph.wholes.direct[attraction] >= 0 or not len(prominence):
         return Standing()
-    if graph.prominence[attraction] < _LEAST_LEAD * median:
+    is_counted = graph.review_counts[attraction] > 0 or graph.fames[attraction] > 0
+    if not is_counted and graph.prominence[attraction] < _LEAST_LEAD * median:
         return Standing()
     is_ahead, is_alike = prominence >= graph.prominence[attraction], kinds == graph.main_kinds.codes[attraction]
     overall, of_kind = int(is_ahead.sum()), int((is_ahead & is_alike).sum())
-    leads_kind = of_kind <= _LEADING_SHARE * is_alike.sum()
+    leads_kind = of_kind <= _LEADING_SHARE * is_alike.sum() and overall <= len(prominence) / 2
     return Standing(
         overall if overall <= _LEADING_SHARE * len(prominence) else math.inf, of_kind if leads_kind else math.inf
     )

@@ -6,7 +6,8 @@ place's kind counts for more than its own score does.
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +96,7 @@ def _fit(graph: Graph, wish: Wish, clause: Clause, cosines: Floats | None) -> Fi
 
 def _scores(graph: Graph, clause: Clause, cosines: Floats | None, named: Floats, traits: list[Floats]) -> Floats:
     """0 for a place of which nothing shows that it suits."""
-    words, coverage = _bm25(graph, clause.terms)
+    words, coverage = _bm25(graph, clause.terms, clause.singulars)
     # A wish that only names things has no further meaning, and "beach" is not met by the next best lake.
     least = _LEAST_COVERAGE if cosines is None and clause.rest else _SURE_COVERAGE
     has_words = (coverage >= least) & bool(clause.rest or not named.any())
@@ -132,12 +133,18 @@ def _kind_means(graph: Graph, scores: Floats) -> Floats:
     return np.where(codes > 0, means[codes], scores / (1 + _KIND_PRIOR))
 
 
-def _bm25(graph: Graph, terms: list[int]) -> tuple[Floats, Floats]:
+def _bm25(graph: Graph, terms: list[int], singulars: Mapping[int, int] = MappingProxyType({})) -> tuple[Floats, Floats]:
     """Scores, with each term counted once, and the share of the terms' weight that each attraction has."""
     sorted_terms, attractions, norms = _postings(graph)
     found, total = np.zeros(graph.attraction_count), 1e-9
+
+    def holders_of(term: int) -> Indices:
+        return np.asarray(attractions[sorted_terms.searchsorted(term) : sorted_terms.searchsorted(term, "right")])
+
     for term in terms:
-        holders = attractions[sorted_terms.searchsorted(term) : sorted_terms.searchsorted(term, "right")]
+        holders = holders_of(term)
+        if term in singulars:
+            holders = np.union1d(holders, holders_of(singulars[term]))
         idf = min(np.log1p((len(found) - len(holders) + 0.5) / (len(holders) + 0.5)), _MOST_IDF)
         found[holders] += idf
         total += idf

@@ -12,7 +12,6 @@ from sightgraph.core.periods import find_period
 from sightgraph.core.tables import packaged_table
 from sightgraph.graph.graph import Graph, per_outline
 from sightgraph.graph.ontology import CITY_KINDS, GRADE, family_of
-from sightgraph.graph.resolver import holders_of
 from sightgraph.text.words import terms
 
 _WORDS = packaged_table(__package__, "words")
@@ -27,7 +26,8 @@ _MOST_TOKENS = 20
 class Clause(NamedTuple):
     """`entities` are the graph's categories, periods and other values that it names, and `areas` its cities.
 
-    `terms` are its telling words, and `rest` those of them that are no part of such a name.
+    `terms` are its telling words, and `rest` those of them that are no part of such a name. `singulars` leads
+    from those in the plural to their other form: people ask for pandas, and a place is called Panda Valley.
     """
 
     text: str
@@ -37,6 +37,7 @@ class Clause(NamedTuple):
     traits: tuple[str, ...]
     terms: list[int]
     rest: list[int]
+    singulars: dict[int, int]
 
     @property
     def names_something(self) -> bool:
@@ -100,20 +101,9 @@ def _clause(graph: Graph, text: str) -> Clause:
     if OCCASIONS.keys() & set(traits) and not any(_named_spans(telling, values, cities)):
         # The occasion's own word named a kind, and the occasion says better which kinds suit.
         kinds, entities = set(), set()
-    telling, rest = (_pattern(_WORDS["fillers"]).sub(" ", each) for each in (telling, rest))
-    singulars = {word: word[:-1] for word in PLURAL.findall(rest) if _is_mostly_singular(graph, word)}
-    own_terms, own_rest = (
-        terms(PLURAL.sub(lambda word: singulars.get(word[0], word[0]), each)) for each in (telling, rest)
-    )
-    return Clause(said, frozenset(kinds), frozenset(entities), frozenset(areas), traits, own_terms, own_rest)
-
-
-def _is_mostly_singular(graph: Graph, plural: str) -> bool:
-    """People ask for pandas, and places are called Panda Valley."""
-    as_singular, as_plural = (
-        sum(len(holders_of(graph, term)) for term in terms(each)) for each in (plural[:-1], plural)
-    )
-    return as_singular > as_plural
+    own_terms, own_rest = (terms(_pattern(_WORDS["fillers"]).sub(" ", each)) for each in (telling, rest))
+    singulars = {terms(word)[0]: terms(word[:-1])[0] for word in PLURAL.findall(rest)}
+    return Clause(said, frozenset(kinds), frozenset(entities), frozenset(areas), traits, own_terms, own_rest, singulars)
 
 
 def _named_spans(key: str, values: Mapping[str, set[int]], cities: Mapping[str, set[int]]) -> Iterator[tuple[int, int]]:
