@@ -24,6 +24,7 @@ from pathlib import Path
 
 from sightgraph import Project
 from sightgraph.core.progress import silent
+from sightgraph.core.requests.training import TrainTaggerRequest
 from sightgraph.ingest.extract.tagging import open_tagger, train_tagger
 from sightgraph.ingest.extract.tagging_files import read_corpus
 from sightgraph.ingest.extract.tagging_names import ATTRACTION, known_names
@@ -44,7 +45,9 @@ PAPER_ROWS = ("I-ORG", "B-PER", "O", "I-LOC", "B-ORG", "B-LOC", "I-PER")
 def trained(model, seed, train, dev=None, described=None):
     with tempfile.TemporaryDirectory() as out:
         cpu = time.process_time()
-        report = train_tagger(train, {"model": model, "out": out, "dev": dev, "seed": seed}, described, silent)
+        report = train_tagger(
+            TrainTaggerRequest(data=train, model=model, out=out, dev=dev, seed=seed), described, silent
+        )
         print(
             f"{model}: {report['sentences']:,} sentences, {report.get('epochs', 1)} epochs, "
             f"{time.process_time() - cpu:.0f} s of CPU, {report['seconds']:.0f} s, "
