@@ -6,6 +6,7 @@ A method marked `takes` is called with the fields of that request, which core/re
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, partial
@@ -709,7 +710,9 @@ class Project:
         revision, graph = self._graphs.load()
         catalogue = self._attractions(graph)
         if self._asking is None or self._asking.reader is not catalogue or self._asking.lists.revision != revision:
-            self._asking = Asker(catalogue, self._list_maker(revision, graph), self.plan)
+            # With a cycle, a view that a server has replaced would keep its graph until the next full collection.
+            this, lists = weakref.proxy(self), self._list_maker(revision, graph)
+            self._asking = Asker(catalogue, lists, lambda *given, **options: this.plan(*given, **options))
         return self._asking
 
     def _list_maker(self, revision: str, graph: Graph) -> ListMaker:

@@ -1,9 +1,12 @@
 """The view that a server answers from."""
 
+import weakref
+
 import numpy as np
 import pytest
 
 from sightgraph import ConfigError, Project
+from sightgraph.core.machine import without_garbage_collection
 from sightgraph.store.models import ModelFiles
 from sightgraph.web.live import LiveProject
 
@@ -119,3 +122,13 @@ def test_the_indexes_of_names_outlast_an_edit_that_changes_no_name(sample_copy, 
     for name in "大雁塔", "Glass Bridge", "Atlantis 大雁塔":
         assert live.current.search(name) == sample_copy.search(name)
         assert live.current.ask(f"When does {name} open?").answer == sample_copy.ask(f"When does {name} open?").answer
+
+
+@without_garbage_collection()
+def test_a_replaced_view_frees_its_graph_at_once(sample_copy):
+    live = LiveProject(sample_copy)
+    live.current.ask("What is near 大雁塔?")
+    graph = weakref.ref(live.state.snapshot.graph)
+    live.current.edit_attraction("大雁塔", price=1)
+    live.refresh()
+    assert graph() is None
